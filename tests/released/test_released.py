@@ -33,6 +33,8 @@ def test_a_command_answers_as_it_did(answer, capsys):
     command = answer["command"]
     main([*command, "--model", str(RUN / "models/full" if command[0] == "embed" else RUN)])
     printed = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+    for premise in (it for line in printed for it in line.get("premises", ())):
+        del premise["name"], premise["clean_text"], premise["url"]  # added since
     assert printed == roughly(answer["printed"])
 
 

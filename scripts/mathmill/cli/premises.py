@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mathmill.cli.arguments import DEFAULT_RUN, runs, text
+from mathmill.cli.display.premises import Display, Shown
 from mathmill.errors import InputError
 from mathmill.files.text import text_stream
 from mathmill.systems.interface import load_system
@@ -16,9 +17,11 @@ from mathmill.systems.interface import load_system
 if TYPE_CHECKING:
     from mathmill.systems.retrieval.recommender.system import Suggestion
 
+Ranked = list[tuple["Suggestion", Shown]]
 LONGEST_STATEMENT = 100_000
-# A dataset with titles before one without.
-_DATASETS = ("proofwiki", "naturalproofs", "nlps", "star", "*")
+_MOST_LINES = 20  # of one premise
+# Datasets with titles come first. Those that are not named here are the user's LaTeX projects.
+_ORDER = {"proofwiki": -3, "naturalproofs": -2, "nlps": -1, "star": 1}
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -32,7 +35,7 @@ def _parser() -> argparse.ArgumentParser:
     add("statement", nargs="?", help="maths in dollars; without it, each line of standard input")
     add("--top", type=int, default=10, metavar="N", help="how many premises (default: 10)")
     add("--json", action="store_true", help="print one JSON object for each statement")
-    add("--dataset", metavar="NAME", help="whose premises (default: the first that a run has)")
+    add("--dataset", metavar="NAME", help="whose premises (default: proofwiki, if the run has it)")
     add(
         "--model",
         type=Path,
@@ -43,12 +46,11 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _find(model: Path | None, dataset: str | None) -> Path:
-    names = [dataset] if dataset else _DATASETS
     inside = (
-        folder
+        folder / "recommender"
         for run in runs(model)
-        for name in names
-        for folder in sorted(run.glob(f"premises/{name}/recommender"))
+        for folder in sorted(run.glob("premises/*"), key=lambda it: (_ORDER.get(it.name, 0), it))
+        if dataset in (None, folder.name)
     )
     for folder in (*runs(model), *inside):
         if (folder / "ranker.npz").is_file():
@@ -66,22 +68,36 @@ def _statements(given: str | None) -> Iterator[str]:
             yield line.strip()
 
 
-def _as_json(statement: str, suggestions: list["Suggestion"]) -> str:
+def _as_json(statement: str, ranked: Ranked) -> str:
     premises = [
-        {"id": s.premise.id, "title": s.premise.title, "text": s.premise.text, "score": s.score}
-        for s in suggestions
+        {"id": it.premise.id, "title": it.premise.title, "text": it.premise.text, "score": it.score}
+        | vars(shown)
+        for it, shown in ranked
     ]
     return json.dumps({"statement": statement, "premises": premises}, ensure_ascii=False)
 
 
-def _as_text(statement: str, suggestions: list["Suggestion"]) -> str:
+def _as_text(statement: str, ranked: Ranked) -> str:
     lines = [f"Premises for: {textwrap.shorten(statement, 80, placeholder=' ...')}"]
-    for rank, suggestion in enumerate(suggestions, 1):
-        premise = suggestion.premise
-        name = premise.title or f"statement {premise.id}"
-        lines += ["", f"{rank:>3}. {name} (score {suggestion.score:.2f})"]
-        lines += [f"     {line}" for line in premise.text.splitlines() if line.strip()]
-    return "\n".join([*lines, ""])
+    for rank, (suggestion, shown) in enumerate(ranked, 1):
+        lines += ["", f"{rank:>3}. {shown.name} (score {suggestion.score:.2f})"]
+        lines += [f"     {line}" for line in _body(shown)]
+    return "\n".join([*map(_harmless, lines), ""])
+
+
+def _body(shown: Shown) -> Iterator[str]:
+    lines = [line for line in shown.clean_text.splitlines() if line.strip()]
+    if " ".join(shown.clean_text.split()) != shown.name:
+        yield from lines[:_MOST_LINES]
+        if more := len(lines[_MOST_LINES:]):
+            yield f"... (--json gives all {_MOST_LINES + more} lines)"
+    if shown.url:
+        yield shown.url
+
+
+def _harmless(line: str) -> str:
+    """A dataset's text must not steer the terminal."""
+    return "".join(it if it.isprintable() else " " if it.isspace() else "\ufffd" for it in line)
 
 
 def main(arguments: list[str]) -> None:
@@ -94,5 +110,7 @@ def main(arguments: list[str]) -> None:
     folder = _find(options.model, options.dataset)
     print(f"using {folder}", file=sys.stderr)
     advisor, render = load_system(folder), _as_json if options.json else _as_text
+    display = Display.of(folder)
     for statement in _statements(options.statement):
-        print(render(statement, advisor.suggest(statement, options.top)), flush=True)
+        ranked = [(it, display.show(it.premise)) for it in advisor.suggest(statement, options.top)]
+        print(render(statement, ranked), flush=True)

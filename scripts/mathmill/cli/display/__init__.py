@@ -1,0 +1,1 @@
+"""Stored statements as a person should see them."""
