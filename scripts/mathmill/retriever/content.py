@@ -9,25 +9,48 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from xxhash import xxh3_64_intdigest
 
-# Commands that only shape or space what they hold, articles, and the endings of plurals.
+from mathmill.formula.tables.lookup import MEANINGS
+from mathmill.formula.tables.macros import MACROS
+
+# Markup that holds no content, phrases that a template or a sign may stand for, articles, and the
+# endings of plurals.
 _NOT_COMPARED = re.compile(
-    r"\\(?:left|right|[bB]igg?[lr]?|(?:display|text)style|ds|(?:no)?limits|q?quad|paren|map"
-    r"|math[a-z]+|text[a-z]*|operatorname|boldsymbol|rm|bf|it|emph|item|par)(?![a-zA-Z])"
-    r"|\\[a-z]+\s*@(?:\s*[a-z])+"  # an internal command that a converter left behind
-    r"|\\(?:begin|end|label|ref)\{[^{}]*\}|(?<=\\)[dtc](?=frac)"
-    r"|(?i:\bthe\b|['\u2019]s\b|(?<=[a-z]{3})s\b)|[\u0300-\u036f]"
+    r"\\[a-z]+\s*@(?:\s*[a-z])+"  # an internal command that a converter left behind
+    r"|\\(?:begin|end|label|ref)\{[^{}]*\}|\\(?:emph|item|par)(?![a-zA-Z])"
+    r"|\{\{(?:(?:begin|end)-\w+|eqn|axiom|[A-Z][A-Za-z-]{3,})(?=\s*(?:\||\}\}|$))"  # a template
+    r"|\|\s*(?:book|prop|qual)\s*=[^|]*|\|\s*[a-z]{1,4}\s*="  # and its parameters
+    r"|(?i:\\?\biff\b|\bif and only if\b|\bthe\b|['\u2019]s\b)|[\u0300-\u036f]"
 )
+_PLURAL = re.compile(r"(?<=[a-z]{3})s\b")
+_COMMAND = re.compile(r"\\[a-zA-Z]+")
 _WORD = re.compile(r"[^\W_]+")
-_WINDOW = 12  # characters in a shingle
-_SAMPLED = 4  # one shingle in this many is kept, chosen by its content
-_FEWEST = 6  # shingles that a text needs before a part of it counts as a copy
+_WINDOW = 10  # characters in a shingle
+_SAMPLED = 2  # one shingle in this many is kept, chosen by its content
+_FEWEST = 10  # shingles that a text needs before a part of it counts as a copy
 _SHARE = 0.6  # of the shorter text's shingles
 _POWERS = np.cumprod(np.full(_WINDOW, 0x9E3779B97F4A7C15, np.uint64))
 
 
+def _spellings() -> dict[str, str]:
+    """One spelling for all commands of one meaning, and none for brackets and layout."""
+    meanings = {
+        spelling: unicodedata.normalize("NFKD", symbol.label).lower()
+        for spelling, symbol in MEANINGS.items()
+        if spelling.isascii() and "!" in symbol.label
+    }
+    chosen = {meanings[it]: it for it in sorted(meanings, key=len, reverse=True)}
+    # A function keeps its name, which \operatorname may spell out.
+    chosen |= {label: label[2:] for label in chosen if label.startswith("f!")}
+    return dict.fromkeys([*MEANINGS, *MACROS], "") | {it: chosen[meanings[it]] for it in meanings}
+
+
+_SPELLINGS = _spellings()
+
+
 def words(text: str) -> list[str]:
-    plain = unicodedata.normalize("NFKD", html.unescape(text))
-    return _WORD.findall(_NOT_COMPARED.sub("", plain).lower())
+    plain = _NOT_COMPARED.sub("", unicodedata.normalize("NFKD", html.unescape(text)))
+    respelt = _COMMAND.sub(lambda found: f" {_SPELLINGS.get(found[0], found[0])} ", plain)
+    return _WORD.findall(_PLURAL.sub("", respelt.lower()))
 
 
 def number(text: str) -> int:
