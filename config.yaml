@@ -131,6 +131,7 @@ retriever:  # one encoder for words and formulas, which `mathmill run retriever`
   frozen_layers: 0  # the lowest layers, which keep the start's weights
   boost: 1  # word vectors learn at this many times the rate; 0 keeps the start's
   scale: 20  # cosines are multiplied by this in the loss
+  anchor: 0  # how strongly names and questions keep the start's vectors; 10 suits a sentence encoder
   blends: [0.5, 0.75, 1.0]  # shares of the way from the start to the best checkpoint, to validate
   training:  # keys as in pretrain.training
     steps: 40

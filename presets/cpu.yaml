@@ -46,13 +46,14 @@ pretrain:
 
 retriever:
   start: sentence-transformers/all-MiniLM-L6-v2
-  mining: {most: 2000, held_out: 64, hard_negatives: 0.15}
-  weights: {names: 2, rewrites: 1, premises: 3, titles: 0.4, questions: 0.4, benchmarks: 3, own: 3}
+  mining: {most: 5000, held_out: 64, hard_negatives: 0.1}
+  weights: {names: 5, rewrites: 1, premises: 2.4, titles: 0.4, questions: 0.5, benchmarks: 2.2, own: 3}
   max_length: 96
   frozen_layers: 3
   boost: 0
-  blends: [0.5, 0.75]  # held-out pairs cannot show what the start knew of other text
-  training: {steps: 170, batch_size: 32, learning_rate: 1.0e-4, validate_every: 85, validation_examples: 64}
+  anchor: 10
+  blends: [0.75, 1.0]
+  training: {steps: 500, batch_size: 32, learning_rate: 1.0e-4, validate_every: 250, validation_examples: 64}
 
 search:
   reranked_run: tangent-cft

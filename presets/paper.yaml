@@ -51,6 +51,7 @@ retriever:  # not of the papers, and never yet run at this size
   start: Alibaba-NLP/gte-modernbert-base
   mining: {most: 500000, held_out: 2000, hard_negatives: 0.5}
   max_length: 256
+  anchor: 10
   training: {steps: 4000, batch_size: 768, learning_rate: 3.0e-5, validate_every: 250, validation_examples: 2000}
 
 search:

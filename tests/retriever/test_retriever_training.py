@@ -23,6 +23,7 @@ from mathmill.jobs.script import command
 from mathmill.model.encoder import Encoder
 from mathmill.model.scratch import learn_word_pieces, random_bert
 from mathmill.model.sentence import SentenceEncoder
+from mathmill.retriever.anchors import Anchors
 from mathmill.retriever.batches import PairStream, turns
 from mathmill.retriever.contrast import Contrast
 from mathmill.retriever.job import Files, engine_of, run_job
@@ -145,6 +146,32 @@ def test_cached_gradients_are_those_of_the_whole_batch(
         torch.manual_seed(seed)
         vectors[part::count] = plain.train()(batch.texts[part::count])
     batch.judge(vectors, 20)[0].backward()
+    for ours, wanted in zip(student.parameters(), plain.parameters(), strict=True):
+        torch.testing.assert_close(ours.grad, wanted.grad, atol=1e-4, rtol=1e-3)
+
+
+@pytest.mark.parametrize(("kind", "anchored"), [("names", 8), ("questions", 19), ("own", 0)])
+def test_an_anchor_adds_the_distance_from_the_start_to_the_loss(
+    inputs, trained, ranks, tmp_path, kind, anchored
+):
+    recipe, compute = settings_of(compute={"micro_batch_size": 2}, anchor=5)
+    student, plain = (Student(SentenceEncoder.load(trained.trained), recipe) for _ in range(2))
+    stream, run = (
+        PairStream(inputs / "pairs", recipe, 0),
+        Run(recipe.training, compute, ranks, 0, tmp_path),
+    )
+    batch = Batch.of(list(ciphered(kind, 8, False)))
+    stream.shares[batch.source] = 1
+    engine = engine_of(student, recipe, run)
+    engine.step = lambda: None
+    Contrast(stream, 20, run, Anchors.of(inputs / "start", recipe, ranks.device)).learn(
+        engine, batch
+    )
+    texts = [text for text, _ in batch.texts]
+    start = SentenceTransformer(str(inputs / "start")).encode(texts, normalize_embeddings=True)
+    vectors = plain(batch.texts)
+    distances = 1 - (vectors * torch.from_numpy(start)).sum(1)
+    (batch.judge(vectors, 20)[0] + 5 * distances[:anchored].sum() / 8).backward()
     for ours, wanted in zip(student.parameters(), plain.parameters(), strict=True):
         torch.testing.assert_close(ours.grad, wanted.grad, atol=1e-4, rtol=1e-3)
 

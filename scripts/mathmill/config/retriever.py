@@ -39,6 +39,7 @@ class Recipe(Section):
     frozen_layers: NonNegativeInt
     boost: NonNegativeFloat
     scale: PositiveFloat
+    anchor: NonNegativeFloat
     blends: Annotated[list[Annotated[float, Field(gt=0, le=1)]], Field(min_length=1)]
     training: Training
 

@@ -14,6 +14,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from mathmill.retriever.anchors import Anchors
 from mathmill.retriever.batches import PairStream
 from mathmill.retriever.loss import Batch
 from mathmill.retriever.student import Student
@@ -28,6 +29,7 @@ class Contrast:
     stream: PairStream
     scale: float
     run: Run
+    anchors: Anchors | None = None
     section = "retriever.training"
     held_out = "pairs"
 
@@ -41,11 +43,12 @@ class Contrast:
             first = [_encode(engine, batch, *each) for each in zip(parts, seeds, strict=True)]
         vectors = self._shared(batch, parts, first, engine.module.encoder.width).requires_grad_()
         loss, mrr = batch.judge(vectors, self.scale)
-        # DeepSpeed averages over ranks and micro-batches, where these gradients should add up.
-        gradients, tokens = torch.autograd.grad(loss, vectors)[0] * ranks.count * count, 0
+        gradients, tokens = torch.autograd.grad(loss, vectors)[0], 0
         for part, seed, own in zip(parts, seeds, first, strict=True):
             own = own if count == 1 else _encode(engine, batch, part, seed)
-            engine.backward((own * gradients[part]).sum())
+            pull = self.anchors.gradients(batch, part) if self.anchors else 0
+            # DeepSpeed averages over ranks and micro-batches, where these gradients should add up.
+            engine.backward((own * (gradients[part] + pull)).sum() * ranks.count * count)
             engine.step()
             tokens += engine.module.tokens
         return self._counts(batch, loss.item(), mrr.item(), tokens, 1 / ranks.count)

@@ -13,6 +13,7 @@ from mathmill.errors import InputError
 from mathmill.files.checksums import checksum
 from mathmill.files.history import History, write_history
 from mathmill.model.sentence import SentenceEncoder
+from mathmill.retriever.anchors import Anchors
 from mathmill.retriever.batches import PairStream
 from mathmill.retriever.contrast import Contrast
 from mathmill.retriever.student import Student, Weights, blend
@@ -47,7 +48,7 @@ def run_job(
     name = checksum(read, recipe.model_dump_json(exclude={"blends"}), str(seed), code)
     with join_ranks(compute.ranks, compute.gpus) as ranks:
         run = Run(recipe.training, compute, ranks, seed, files.checkpoints / name)
-        task = Contrast(stream, recipe.scale, run)
+        task = Contrast(stream, recipe.scale, run, Anchors.of(files.start, recipe, ranks.device))
         history = train(engine_of(student, recipe, run), task, run).history
         kept = _best_blend(student, start, task, history, recipe.blends)
         if ranks.is_main:
