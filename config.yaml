@@ -102,6 +102,11 @@ pretrain:
     scale_edge_scores: true  # divide MSP's dot products by the root of the width
     self_pairs: false  # count a node's pair with itself in MSP
     reduction: mean  # each loss is a `mean` of its terms, or their `sum` for each example
+    # Not of the paper; 0 leaves each out. The `cpu` preset uses all three.
+    formulas_alone: 0.0  # the share of examples that are shown without a context
+    subjects: 0.0  # the weight of predicting the paper's subject from the pooled vector
+    rewrites: 0  # queries in each step, whose pooled vectors are drawn to their rewritten hits
+  boost: 1  # word vectors learn at this many times the rate
   training:
     steps: 200
     batch_size: 16  # over all ranks
@@ -114,6 +119,7 @@ pretrain:
     zero: 0  # DeepSpeed's ZeRO stage, 0 to 2
     validate_every: 25  # steps
     validation_examples: 256
+  snapshots: []  # steps before the last at which the model is also saved, and scored on search and topics
   test_examples: 1000
 
 retriever:  # one encoder for words and formulas, which `mathmill run retriever` trains

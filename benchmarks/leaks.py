@@ -2,8 +2,8 @@
 
     python benchmarks/leaks.py results/cpu --gpus 1
 
-Trains on a finished run's examples once with the preset's settings, and once with each shortcut
-open, on equal budgets. Prints the last accuracies on validation papers.
+Trains on a finished run's examples with the paper's three objectives, once as they are and once
+with each shortcut open, on equal budgets. Prints the last accuracies on validation papers.
 """
 
 import argparse
@@ -25,6 +25,10 @@ SHORTCUTS = {
     "edges readable from positions": ["pretrain.layout.node_positions=traversal"],
     "wrong contexts from other papers only": ["pretrain.objectives.same_paper=0"],
 }
+THE_PAPERS = [
+    *(f"pretrain.objectives.{name}=0" for name in ("formulas_alone", "subjects", "rewrites")),
+    *("pretrain.boost=1", "pretrain.snapshots=[]", "pretrain.training.steps=1000"),
+]
 MEASURES = ("mlm_accuracy", "formula_mlm_accuracy", "ccp_accuracy", "msp_accuracy")
 
 
@@ -56,7 +60,7 @@ def main() -> None:
     parser.add_argument("--config", nargs="*", default=[], help="settings, as in mathmill run")
     options = parser.parse_args()
     common = [f"compute.gpus={options.gpus}", "pretrain.training.validation_examples=8000"]
-    common += ["pretrain.training.validate_every=1000000", *options.config]
+    common += ["pretrain.training.validate_every=1000000", *THE_PAPERS, *options.config]
     with ThreadPoolExecutor(options.at_once) as pool:
         rows = list(pool.map(lambda more: train(options.run, common + more), SHORTCUTS.values()))
     print("shortcut", *MEASURES, sep="\t")

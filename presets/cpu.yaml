@@ -36,12 +36,15 @@ pretrain:
   start: google/bert_uncased_L-2_H-128_A-2
   vocabulary: {min_papers: 3}
   layout: {max_length: 256}
+  objectives: {formulas_alone: 0.5, subjects: 10, rewrites: 24}
+  boost: 8
   training:
-    steps: 1000
+    steps: 450
     batch_size: 32
     learning_rate: 1.0e-3
-    validate_every: 125
+    validate_every: 150
     validation_examples: 512
+  snapshots: [100, 250]  # each costs one more fine-tuning for topics
   test_examples: 2000
 
 retriever:

@@ -1,4 +1,4 @@
-"""Score a model at its own objectives on the test papers, before and after pre-training."""
+"""Score a model at the paper's objectives on the test papers, before and after pre-training."""
 
 from pathlib import Path
 
@@ -24,11 +24,13 @@ def main(
     examples: int,
     scores: Path,
 ) -> None:
+    objectives = recipe.objectives.of_the_paper()
+
     def tally(folder: Path) -> np.ndarray:
         torch.manual_seed(recipe.seed)
-        model, tokenizer = load_mathbert(folder, recipe.objectives)
+        model, tokenizer = load_mathbert(folder, objectives)
         store, words = ExampleStore(test), Vocabulary(tokenizer)
-        stream = MaskedStream(store, words, recipe.reading, recipe.objectives, recipe.seed)
+        stream = MaskedStream(store, words, recipe.reading, objectives, recipe.seed)
         return tally_papers(model.to(best_device()), stream, examples)
 
     before, after = tally(start), tally(trained)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
+from random import Random
 
 import torch
 from transformers import AutoTokenizer
@@ -11,13 +12,17 @@ from mathmill.arxiv.tables import CORPUS
 from mathmill.config.pretrain import MathVocabulary, Scratch
 from mathmill.errors import InputError
 from mathmill.files.atomic import atomic_path
+from mathmill.files.parquet import Row
+from mathmill.formula import parse
+from mathmill.formula.flat import flatten
+from mathmill.formula.prose import unnamed
 from mathmill.model.folders import open_checkpoint, save_checkpoint
 from mathmill.model.growth import grow
 from mathmill.model.heads import copy_heads
 from mathmill.model.scratch import learn_word_pieces, random_bert
 from mathmill.model.vocabulary import Vocabulary
 from mathmill.training.entries import choose_entries
-from mathmill.training.examples import write_examples
+from mathmill.training.examples import ExampleStore, write_examples
 
 MOST_TEXTS = 1_000_000
 
@@ -68,3 +73,32 @@ def tokenise_examples(start: Path, corpus: list[Path], examples: list[Path]) -> 
                 f"No paper fell in the {split.stem} split. Add papers or change corpus.shares."
             )
         write_examples(CORPUS.rows(split), words, path)
+
+
+def find_subjects(start: Path, examples: list[Path], subjects: list[Path]) -> None:
+    """Place each paper among those of the first split, by its words."""
+    from mathmill.training.subjects import write_subjects
+
+    words = len(AutoTokenizer.from_pretrained(start))
+    write_subjects(list(map(ExampleStore, examples)), words, subjects)
+
+
+def draw_triples(start: Path, corpus: Path, count: int, seed: int, triples: Path) -> None:
+    """For about `count` formulas: a part as a query, a rewritten hit, and a near miss."""
+    from mathmill.systems.retrieval.contrastive.training import sample_formulas
+    from mathmill.systems.retrieval.contrastive.triples import draw_triple
+
+    def rows() -> Iterator[Row]:
+        random = Random(seed)
+        for number, latex in enumerate(sample_formulas(corpus, count, seed)):
+            triple = draw_triple(latex, random)
+            for text in (triple.query, triple.positive, triple.negative or ""):
+                tree = flatten(formula := parse(unnamed(text)))
+                row = {"paper": number, "context": "", "tokens": formula.tokens}
+                yield row | {
+                    "nodes": tree.labels,
+                    "parents": tree.parents,
+                    "token_nodes": tree.token_nodes,
+                }
+
+    write_examples(rows(), Vocabulary(AutoTokenizer.from_pretrained(start)), triples)

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
 
 from mathmill.config.pretrain import Compute, Recipe
@@ -20,11 +21,17 @@ def main(
     compute: Compute,
     threads: int,
     seen: Path | None = None,
+    subjects: Sequence[Path] = (),
+    triples: Path | None = None,
+    snapshots: Sequence[Path] = (),
 ) -> None:
     become_rank(compute, threads)
     from mathmill.training.job import Files, run_job  # launchers need not wait for torch
 
-    files = Files(start, train, validation, checkpoints, trained, history)
+    files = Files(
+        start, train, validation, checkpoints, trained, history, subjects, triples, snapshots
+    )
     run_job(files, recipe, code, compute, threads)
     if seen and os.environ.get("RANK", "0") == "0":
-        shutil.copyfile(seen, trained / seen.name)
+        for folder in (trained, *snapshots):
+            shutil.copyfile(seen, folder / seen.name)

@@ -80,3 +80,15 @@ def test_a_start_that_saw_a_test_paper_is_refused_in_any_generation():
     check_unseen(Path("second"), ["d"])
     with pytest.raises(InputError, match="trained on 2 of the test papers, such as a"):
         check_unseen(Path("second"), ["a", "c", "d"])
+
+
+def test_only_variants_that_read_contexts_learn_subjects_and_only_full_has_snapshots():
+    pretrain = {"objectives": {"subjects": 1, "rewrites": 8}, "snapshots": [50, 10, 200, 10]}
+    jobs = pretraining_jobs(load_settings({"pretrain": pretrain}), OUT)
+    training = {job.label: job for job in jobs if job.script == "pretrain_encoder"}
+    assert [name for name, job in training.items() if "subjects" in job.inputs] == [
+        "full",
+        "no-opt",
+    ]
+    assert [it.name for job in training.values() for it in job.folders["snapshots"]] == ["10", "50"]
+    assert set(training["full"].reads) <= {path for job in jobs for path in job.writes}

@@ -21,7 +21,7 @@ class Rows(list):
 def stream():
     """Papers of the given sizes. Every token and word of row r has the id 10 + r."""
 
-    def make(sizes, input_format=None, seed=0, **objectives):
+    def make(sizes, input_format=None, seed=0, subjects=None, **objectives):
         rows, ids = Rows(), count(10)
         for size in sizes:
             paper = range(len(rows), len(rows) + size)
@@ -29,7 +29,7 @@ def stream():
                 formula = FormulaIds(np.full(10, own), np.full(10, -1), np.full(5, 9), PARENTS)
                 rows.append(Stored(formula, Context(np.full(20, own), 10), paper))
         return MaskedStream(
-            rows, WORDS, input_format or InputFormat(), Objectives(**objectives), seed
+            rows, WORDS, input_format or InputFormat(), Objectives(**objectives), seed, subjects
         )
 
     return make

@@ -47,7 +47,7 @@ def test_an_export_of_bf16_training_has_the_master_weights(run, stream, monkeypa
     engine = engines.start_engine(model, training, division, run.ranks.device)
     [batch] = load_steps(stream([9]), range(1), division, 0, 0)
     loop.begin_step(engine, 1e-5, run, 0)
-    pretraining.Pretraining(None, None, run).learn(engine, batch)
+    pretraining.Pretraining(None, None, run).learn(engine, [(it, []) for it in batch])
     rounded = flat(model.parameters())
     engines.restore_full_precision(engine)
     exact = flat(model.parameters())

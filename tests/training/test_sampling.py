@@ -84,3 +84,16 @@ def test_an_example_depends_on_the_seed_and_its_index_alone(stream):
     whole = contents(stream([7, 8]).examples(range(40)))
     assert contents(stream([7, 8]).examples(range(13, 40, 3))) == whole[13::3]
     assert contents(stream([7, 8], seed=1).examples(range(40))) != whole
+
+
+def test_a_share_of_formulas_stand_alone_and_a_subject_follows_what_is_shown(stream):
+    subjects = np.array([(0, [0.0]), (20, [1.0])], [("start", int), ("subject", float, (1,))])
+    examples = stream([20, 20], subjects=subjects, formulas_alone=0.25).examples(range(800))
+    alone = [it for it in examples if it.swapped is None]
+    assert 160 < len(alone) < 240
+    assert {len(it.shown.ids) for it in alone} == {17}
+    for it in examples:
+        ids = it.shown.ids.copy()
+        ids[it.masked] = it.answers
+        papers = [ids[1] >= 30, ids[1 if it.swapped is None else 12] >= 30]
+        assert it.subject == [np.mean(papers)]

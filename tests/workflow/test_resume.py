@@ -26,13 +26,20 @@ from mathmill.model.folders import save_checkpoint
 from mathmill.model.growth import grow
 from mathmill.model.scratch import learn_word_pieces, random_bert
 from mathmill.model.vocabulary import Vocabulary
-from mathmill.training.examples import write_examples
+from mathmill.training.examples import ExampleStore, write_examples
 from mathmill.training.ranks import join_ranks
+from mathmill.training.subjects import write_subjects
 
 STEPS, MIDWAY = 24, 9
 # Five steps make an epoch, and each step ends with a checkpoint.
 TRAINING = {"steps": STEPS, "batch_size": 8, "dropout": 0.1, "validate_every": 6}
 COMPUTE = {"micro_batch_size": 2, "checkpoint_minutes": 1e-9}
+# The triples of a step make two groups, which fall to different micro-batches and ranks.
+OURS = {
+    "objectives": {"formulas_alone": 0.25, "subjects": 2, "rewrites": 34},
+    "boost": 2,
+    "snapshots": [4, 20],
+}
 TIMINGS = ("tokens_per_second", "waiting_for_data")
 
 
@@ -45,11 +52,13 @@ class Job:
     training: dict = field(default_factory=dict)
     compute: dict = field(default_factory=dict)
     code: str = "digest"
+    ours: bool = True  # whether it has all that we add to the paper's recipe
 
     def command(self):
         compute = COMPUTE | {"nodes": self.ranks} | self.compute
         training = TRAINING | self.training
-        settings = load_settings({"pretrain": {"training": training}, "compute": compute})
+        pretrain = {"training": training} | (OURS if self.ours else {})
+        settings = load_settings({"pretrain": pretrain, "compute": compute})
         flags = {
             "start": self.inputs / "start",
             "train": self.inputs / self.train,
@@ -62,6 +71,10 @@ class Job:
             "code": self.code,
             "threads": 1,
         }
+        if self.ours:
+            flags["subjects"] = [self.inputs / "train.npy", self.inputs / "validation.npy"]
+            flags["triples"] = self.inputs / "triples.arrow"
+            flags["snapshots"] = [self.folder / f"step-{n}" for n in flags["recipe"].snapshots]
         words = command("pretrain_encoder", Path(f"{self.folder}-call"), **flags)
         if self.ranks == 1:
             return words
@@ -103,7 +116,8 @@ class Job:
 
     def weights(self):
         names = ("model.safetensors", "edge_head.safetensors")
-        return [(self.folder / "trained" / name).read_bytes() for name in names]
+        folders = (self.folder / name for name in ("step-4", "step-20", "trained"))
+        return [(folder / name).read_bytes() for folder in folders for name in names]
 
     def history(self):
         rows = json.loads((self.folder / "history.json").read_text())["history"]
@@ -146,6 +160,10 @@ def inputs(tmp_path_factory):
     save_checkpoint(folder / "start", model, tokenizer)
     for name, part in {"train": rows, "other": rows[1:], "validation": rows[:6]}.items():
         write_examples(part, Vocabulary(tokenizer), folder / f"{name}.arrow")
+    write_examples(corpus(120), Vocabulary(tokenizer), folder / "triples.arrow")
+    splits = [folder / "train.arrow", folder / "validation.arrow"]
+    tables = [path.with_suffix(".npy") for path in splits]
+    write_subjects(list(map(ExampleStore, splits)), len(tokenizer), tables)
     return folder
 
 
@@ -185,6 +203,7 @@ def test_a_run_killed_while_saving_ends_as_an_unbroken_one(unbroken, killed, tmp
 
     assert MIDWAY <= resumed_step(job.run()) < STEPS
     assert job.weights() == unbroken.weights()
+    assert len(set(job.weights())) == 6
     assert job.history() == unbroken.history()
     assert [path.name for path in job.checkpoints()] == [f"step-{STEPS:09d}"]
     assert not torn.exists()
@@ -208,7 +227,9 @@ def test_a_released_checkpoint_resumes_and_is_taken_over_only_once(tmp_path):
     """Version 0.1.0 wrote the inputs and the checkpoint of step 2, then went on to `expected`."""
     with zipfile.ZipFile(Path(__file__).with_name("checkpoint-0.1.0.zip")) as archive:
         archive.extractall(tmp_path)
-    job = Job(tmp_path, tmp_path, training={"steps": 4}, compute={"micro_batch_size": 8})
+    job = Job(
+        tmp_path, tmp_path, training={"steps": 4}, compute={"micro_batch_size": 8}, ours=False
+    )
     assert resumed_step(job.run()) == 2
     found, expected = (
         load_file(tmp_path / f / "model.safetensors") for f in ("trained", "expected")

@@ -3,7 +3,8 @@
 These are plain dataclasses, because the model must import where pydantic is not installed.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from math import inf
 from typing import Literal
 
 # Table 5 of MathBERT: whether each variant reads the context and the operator tree.
@@ -59,7 +60,17 @@ class Objectives:
     scale_edge_scores: bool = True
     self_pairs: bool = False
     reduction: Literal["mean", "sum"] = "mean"
+    # The rest are not the paper's, and 0 leaves each out.
+    formulas_alone: float = 0
+    subjects: float = 0
+    rewrites: int = 0
 
     def __post_init__(self) -> None:
         _check_shares(self, "masked_tokens", "swapped_contexts", "cut_nodes", zero=False)
-        _check_shares(self, "same_paper", zero=True)
+        _check_shares(self, "same_paper", "formulas_alone", zero=True)
+        for name in ("subjects", "rewrites"):
+            if not 0 <= getattr(self, name) < inf:
+                raise ValueError(f"{name} should be 0 or more, not {getattr(self, name)}")
+
+    def of_the_paper(self) -> "Objectives":
+        return replace(self, formulas_alone=0, subjects=0, rewrites=0)

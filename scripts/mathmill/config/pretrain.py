@@ -1,5 +1,6 @@
 """Settings for pre-training: those that shape the model, and those that only place the job."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
@@ -16,6 +17,7 @@ from pydantic import (
 from mathmill.config.base import Section, Share
 from mathmill.config.layout import VARIANTS, InputFormat, Layout, Objectives
 
+SNAPSHOT = "mathbert-step-"  # and its step: a snapshot's name as a system
 _SCRATCH_POSITIONS = 512
 
 
@@ -73,6 +75,15 @@ class Recipe(Section):
     objectives: Objectives
     training: Training
     seed: int
+    boost: float = 1
+    snapshots: tuple[int, ...] = ()
+
+    def key(self) -> str:
+        """Names its checkpoints. With none of our additions, it is what version 0.1.0 wrote."""
+        if self.objectives != self.objectives.of_the_paper() or self.boost != 1 or self.snapshots:
+            return self.model_dump_json()
+        ours = {"formulas_alone", "subjects", "rewrites"}
+        return self.model_dump_json(exclude={"objectives": ours, "boost": True, "snapshots": True})
 
 
 class Pretrain(Section):
@@ -82,7 +93,9 @@ class Pretrain(Section):
     vocabulary: MathVocabulary
     layout: Layout
     objectives: Objectives
+    boost: PositiveFloat
     training: Training
+    snapshots: list[PositiveInt]
     test_examples: PositiveInt
 
     @model_validator(mode="after")
@@ -92,9 +105,16 @@ class Pretrain(Section):
         return self
 
     def recipe(self, variant: str, seed: int) -> Recipe:
+        """A subject comes from the contexts, so a variant that reads none learns none."""
         reading = InputFormat(self.layout, **VARIANTS[variant])
+        on_the_way = {step for step in self.snapshots if step < self.training.steps}
         return Recipe(
-            reading=reading, objectives=self.objectives, training=self.training, seed=seed
+            reading=reading,
+            objectives=self.objectives if reading.context else replace(self.objectives, subjects=0),
+            training=self.training,
+            seed=seed,
+            boost=self.boost,
+            snapshots=tuple(sorted(on_the_way)) if variant == "full" else (),
         )
 
 

@@ -5,17 +5,21 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from mathmill.config.layout import VARIANTS
-from mathmill.config.pretrain import Compute
+from mathmill.config.layout import VARIANTS, Objectives
+from mathmill.config.pretrain import SNAPSHOT, Compute
 from mathmill.config.settings import Settings
 from mathmill.errors import InputError
 from mathmill.jobs.corpus import corpus_files
 from mathmill.jobs.digest import code_digest
-from mathmill.jobs.job import Job
+from mathmill.jobs.job import Job, Paths
 from mathmill.jobs.keeping import without_kept
 from mathmill.jobs.resources import rising
 from mathmill.jobs.site import site
 from mathmill.jobs.sources import local_model
+
+_SPLITS = ("train", "validation")
+# A million triples take an hour to draw, and a longer run repeats them.
+_FEWEST_TRIPLES, _MOST_TRIPLES = 100, 1_000_000
 
 
 def variants(settings: Settings) -> list[str]:
@@ -26,7 +30,8 @@ def variants(settings: Settings) -> list[str]:
 
 def pretraining_jobs(settings: Settings, results: Path) -> list[Job]:
     """For the seed of `settings`. The corpus is in `results`, since all seeds share it."""
-    start = list(_start(settings, corpus_files(results)))
+    corpus = corpus_files(results)
+    start = [*_start(settings, corpus), *_subjects_and_triples(settings, corpus["train"])]
     models = [[_training(settings, name), *_export(settings, name, results)] for name in VARIANTS]
     if settings.pretrain.keep:
         return without_kept(start, models, settings.corpus.shares)
@@ -64,6 +69,40 @@ def _start(settings: Settings, corpus: dict[str, Path]) -> Iterator[Job]:
     )
 
 
+def _subjects_and_triples(settings: Settings, train: Path) -> Iterator[Job]:
+    folder, pretrain = settings.results / "pretrain", settings.pretrain
+    start, made = {"start": folder / "start"}, _further_inputs(folder, pretrain.objectives)
+    resources = {"mem_mb": rising(4000), "runtime": rising(240)}
+    if "subjects" in made:
+        inputs = {**start, "examples": [folder / f"examples/{split}.arrow" for split in _SPLITS]}
+        outputs = {"subjects": made["subjects"]}
+        yield Job("prepare_training:find_subjects", inputs, outputs, resources=resources)
+    if "triples" in made:
+        count = min(pretrain.training.steps * pretrain.objectives.rewrites, _MOST_TRIPLES)
+        yield Job(
+            "prepare_training:draw_triples",
+            {**start, "corpus": train},
+            {"triples": made["triples"]},
+            arguments={"count": max(count, _FEWEST_TRIPLES), "seed": settings.seed},
+            resources=resources,
+        )
+
+
+def _further_inputs(folder: Path, objectives: Objectives) -> dict[str, Paths]:
+    subjects = {"subjects": [folder / f"subjects/{split}.npy" for split in _SPLITS]}
+    triples = {"triples": folder / "examples/triples.arrow"}
+    return {**(subjects if objectives.subjects else {}), **(triples if objectives.rewrites else {})}
+
+
+def snapshots(settings: Settings, variant: str = "full") -> dict[str, Path]:
+    """The models that are written on the way, by their names as systems."""
+    folder, steps = (
+        settings.results / "pretrain" / variant,
+        settings.pretrain.recipe(variant, 0).snapshots,
+    )
+    return {f"{SNAPSHOT}{step}": folder / "snapshots" / str(step) for step in steps}
+
+
 def _checkpoint(name: str | None, results: Path) -> Path | None:
     """A run relinks its own results, so a start among them would be another one each time."""
     if name and (Path(name).parent.resolve() / Path(name).name).is_relative_to(results.resolve()):
@@ -76,14 +115,18 @@ def _checkpoint(name: str | None, results: Path) -> Path | None:
 
 def _training(settings: Settings, variant: str) -> Job:
     folder, compute = settings.results / "pretrain", settings.compute
-    examples = {split: folder / f"examples/{split}.arrow" for split in ("train", "validation")}
+    examples = {split: folder / f"examples/{split}.arrow" for split in _SPLITS}
     memory = rising(compute.memory_mb, most=2 * compute.memory_mb)
     recipe = settings.pretrain.recipe(variant, settings.seed)
     return Job(
         "pretrain_encoder",
-        {"start": folder / "start", "seen": folder / "papers_seen.txt", **examples},
+        {"start": folder / "start", "seen": folder / "papers_seen.txt", **examples}
+        | _further_inputs(folder, recipe.objectives),
         {"history": folder / variant / "history.json"},
-        {"trained": folder / variant / "trained"},
+        {
+            "snapshots": list(snapshots(settings, variant).values()),
+            "trained": folder / variant / "trained",
+        },
         {"recipe": recipe},
         {
             "compute": compute,

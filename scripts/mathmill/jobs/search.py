@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from mathmill.benchmarks.settings import CONCRETE, FUSION, PUBLISHED, RERANKING, SEARCHING, WILDCARD
+from mathmill.config.pretrain import SNAPSHOT
 from mathmill.config.settings import Settings
 from mathmill.errors import InputError
 from mathmill.jobs.job import Job
@@ -52,9 +53,10 @@ def plan(
         *embedding_jobs(settings, out, _USES, only, inputs, reranking, "candidates"),
     ]
     if ours:
+        final = {name: it for name, it in reranking.items() if not name.startswith(SNAPSHOT)}
         jobs += [
             _contrastive(settings, ours["mathbert"], corpus),
-            _similarity(settings, reranking | searching),
+            _similarity(settings, final | searching),
         ]
     protocol = {"pools": same_names(RERANKING, SEARCHING)}
     group = Group(layout, published | systems, protocol)
@@ -109,8 +111,9 @@ def _systems(
             if encoder
             else {}
         )
-        variant = name.startswith("mathbert-")
-        baselines = [*_BASELINES.get(name, ["mathbert"] if variant else []), *filter(None, [first])]
+        control = "untrained" if name.startswith(SNAPSHOT) else "mathbert"
+        usual = [control] if name.startswith("mathbert-") else []
+        baselines = [*_BASELINES.get(name, usual), *filter(None, [first])]
         baselines += start_of(settings, name)
         if name not in reranking:
             return SystemPlan(RETRIEVAL + uses, params, inputs, baselines=baselines)

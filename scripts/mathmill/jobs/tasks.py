@@ -12,7 +12,7 @@ from mathmill.files.statistics import Statistics
 from mathmill.jobs import headlines, premises, retrieval, search, topics
 from mathmill.jobs.job import Job
 from mathmill.jobs.plans import BenchmarkPlan, Group, filled
-from mathmill.jobs.pretraining import one_gpu, variants
+from mathmill.jobs.pretraining import one_gpu, snapshots, variants
 from mathmill.jobs.resources import rising
 from mathmill.jobs.retriever import retriever_jobs
 from mathmill.jobs.users import check_names, scored, users_systems, with_systems
@@ -111,9 +111,9 @@ class Tasks:
             return {}
         folder = self.settings.results / "pretrain"
         names = {v: "mathbert" if v == "full" else f"mathbert-{v}" for v in variants(self.settings)}
-        return {"bert": folder / "base", "untrained": folder / "untrained"} | {
-            names[v]: folder / v / "trained" for v in names
-        }
+        controls = {"bert": folder / "base", "untrained": folder / "untrained"}
+        trained = {names[v]: folder / v / "trained" for v in names}
+        return controls | trained | snapshots(self.settings)
 
     def _run(self, plan: BenchmarkPlan, group: Group, name: str) -> Job:
         system, layout = group.systems[name], group.layout

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from mathmill.config.layout import VARIANTS
+from mathmill.config.pretrain import SNAPSHOT
 from mathmill.config.settings import Settings
 from mathmill.config.sources import EPRINTS
 from mathmill.errors import InputError
@@ -87,13 +88,15 @@ def _systems(settings: Settings, encoders: Mapping[str, Path]) -> dict[str, Syst
         "bert": tuned("bert"),
         "mathbert": tuned("mathbert", "bert", "untrained"),
         **{name: tuned(name, "mathbert") for name in _ABLATED if settings.ablations},
+        **{name: tuned(name, "untrained") for name in encoders if name.startswith(SNAPSHOT)},
         "mathmill": SystemPlan(f"{_IN}combined:Combined", members=members, neural=True),
     }
 
 
 def _at_random(settings: Settings, systems: Mapping[str, SystemPlan]) -> dict[str, SystemPlan]:
     """The systems that are named, those that they are built on, and perhaps the paper's six."""
-    known = list(dict.fromkeys([*systems, *_SLOW, *_ABLATED]))
+    final = (name for name in systems if not name.startswith(SNAPSHOT))
+    known = list(dict.fromkeys([*final, *_SLOW, *_ABLATED]))
     named = known if settings.topics.random_split == "all" else settings.topics.random_split
     if unknown := [name for name in named if name not in known]:
         raise InputError(f"topics.random_split: {unknown[0]} is not one of {', '.join(known)}")

@@ -63,15 +63,17 @@ def _filled(values: Tensor, size: int, value: int = 0) -> Tensor:
 
 
 def compile_model(model: MathBert, cuda_graphs: bool, backend: Any = "inductor") -> None:
-    """Compile `forward` in place. Validation calls `score`, which takes any shape.
+    """Compile `masked_loss` in place. Validation and triples take any shape, so they stay out.
 
     A CUDA graph writes its gradients to the same memory at each call, so it cannot accumulate.
     """
     mode = "reduce-overhead" if cuda_graphs else None
-    graph = torch.compile(model.forward, fullgraph=True, dynamic=False, backend=backend, mode=mode)
+    graph = torch.compile(
+        model.masked_loss, fullgraph=True, dynamic=False, backend=backend, mode=mode
+    )
 
-    def forward(inputs: MaskedBatch, divisors: Tensor | None = None) -> tuple[Tensor, Tensor]:
+    def masked_loss(inputs: MaskedBatch, divisors: Tensor | None) -> tuple[Tensor, Tensor]:
         torch.compiler.cudagraph_mark_step_begin()
         return graph(inputs, divisors)
 
-    vars(model)["forward"] = forward
+    vars(model)["masked_loss"] = masked_loss

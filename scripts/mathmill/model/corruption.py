@@ -24,6 +24,7 @@ class MaskedExample:
     swapped: bool | None  # None when there is no context
     cut: np.ndarray  # indices into the nodes
     parents: np.ndarray  # before any edge was cut
+    subject: Sequence[float] = ()  # of its paper, if subjects are learnt
 
 
 class Corrupter:
@@ -88,6 +89,7 @@ class MaskedBatch(Tensors):
     node_slots: Tensor  # each node's index in the flattened grid of `parents`
     parents: Tensor  # [example, node]
     cut: Tensor  # [example, node]
+    subjects: Tensor  # [example, dimension]
 
 
 def collate_masked(examples: Sequence[MaskedExample]) -> MaskedBatch:
@@ -110,4 +112,5 @@ def collate_masked(examples: Sequence[MaskedExample]) -> MaskedBatch:
         node_slots=torch.from_numpy(np.flatnonzero(parents != PADDING)),
         parents=torch.from_numpy(parents),
         cut=torch.from_numpy(cut),
+        subjects=torch.tensor([e.subject for e in examples], dtype=torch.float32),
     )

@@ -1,6 +1,7 @@
-"""MathBERT's three pre-training losses (equations 2 to 7) on a stock masked language model."""
+"""MathBERT's three losses (equations 2 to 7), and our two, on a stock masked language model."""
 
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from mathmill.model.batch import PADDING, neighbours
 from mathmill.model.corruption import MaskedBatch
 from mathmill.model.folders import open_checkpoint, save_checkpoint, set_dropout
 from mathmill.model.packed import layer_states
+from mathmill.model.pooled import SUBJECT_WIDTH, Triples, pool
 from mathmill.model.tally import COUNTS
 from mathmill.model.token_loss import token_loss
 
@@ -49,43 +51,67 @@ class MathBert(nn.Module):
         width = stock.config.hidden_size
         self.edges = EdgeHead(width, objectives.scale_edge_scores)
         self.context = None if stock.config.model_type == "bert" else _context_head(width)
+        # No export keeps this head, because a subject's dimensions belong to one corpus.
+        self.subject = nn.Linear(width, SUBJECT_WIDTH) if objectives.subjects else None
 
-    def forward(self, inputs: MaskedBatch, divisors: Tensor | None = None) -> tuple[Tensor, Tensor]:
-        """The total loss, and a row of `COUNTS` for each example.
+    def forward(
+        self,
+        inputs: MaskedBatch,
+        divisors: Tensor | None = None,
+        groups: Sequence[Triples] = (),
+        triples: float = 1,
+    ) -> tuple[Tensor, Tensor]:
+        """The total loss, and a row of `COUNTS` for each example and for each group.
 
         Each objective's sum is divided by its entry of `divisors`, by default this batch's `terms`.
+        That of the groups is divided by `triples`.
         """
+        loss, tally = self.masked_loss(inputs, divisors)
+        for group in groups:
+            summed, counts = group.score(self.stock.base_model)
+            loss, tally = loss + summed / triples, torch.cat([tally, _tally(counts)[None]])
+        return loss, tally
+
+    def masked_loss(self, inputs: MaskedBatch, divisors: Tensor | None) -> tuple[Tensor, Tensor]:
         losses, tally = self.score(inputs)
-        return (
-            losses / (self.terms(inputs).clamp(min=1) if divisors is None else divisors)
-        ).sum(), tally
+        divisors = self.terms(inputs).clamp(min=1) if divisors is None else divisors
+        return (losses / divisors).sum(), tally
 
     def terms(self, inputs: MaskedBatch) -> Tensor:
         """How many terms each objective averages over. It is known before the model runs."""
         if self.objectives.reduction == "sum":
-            return inputs.starts.new_full((3,), len(inputs.starts))
+            return inputs.starts.new_full((4 if self.subject else 3,), len(inputs.starts))
         partners = (inputs.parents != PADDING).sum(1) - int(not self.objectives.self_pairs)
-        each = (inputs.answers >= 0, inputs.swapped >= 0, inputs.cut.sum(1) * partners)
+        each = [inputs.answers >= 0, inputs.swapped >= 0, inputs.cut.sum(1) * partners]
+        each += [torch.ones_like(inputs.starts)] if self.subject else []
         return torch.stack([part.sum() for part in each])
 
     def score(self, inputs: MaskedBatch) -> tuple[Tensor, Tensor]:
         """The summed loss of each objective, and a row of `COUNTS` for each example."""
-        first, masked, nodes = self._states(inputs)
+        first, masked, nodes, pooled = self._states(inputs)
         outcomes = [self.mlm(masked, inputs), self.ccp(first, inputs), self.msp(nodes, inputs)]
+        if self.subject:
+            outcomes.append(self.subject_error(self.subject(pooled), inputs))
         counts = {name: value for _, found in outcomes for name, value in found.items()}
         counts["tokens"] = (inputs.batch.links != PADDING).sum(1)
-        tally = torch.stack([counts[name].detach().float() for name in COUNTS], 1)
-        return torch.stack([loss for loss, _ in outcomes]), tally
+        return torch.stack([loss for loss, _ in outcomes]), _tally(counts)
 
-    def _states(self, inputs: MaskedBatch) -> tuple[Tensor, ...]:
-        """The last layer at the first tokens, the masked ones and the nodes."""
+    def _states(self, inputs: MaskedBatch) -> tuple[Any, ...]:
+        """The last layer at the first tokens, the masked ones and the nodes; the pooled vectors."""
         parts, bert = (inputs.starts, inputs.masked, inputs.nodes), self.stock.base_model
-        wanted = torch.cat(parts)
-        if len(wanted) < len(inputs.batch.ids):
+        wanted, pooled = torch.cat(parts), None
+        if len(wanted) < len(inputs.batch.ids) and not self.subject:
             *_, last = layer_states(bert, inputs.batch, wanted)
-        else:  # fixed shapes ask for more rows than there are tokens
-            last = [*layer_states(bert, inputs.batch)][-1].index_select(0, wanted)
-        return last.split([len(part) for part in parts])
+        else:  # pooling reads every token, and fixed shapes ask for more rows than that
+            layers = list(layer_states(bert, inputs.batch))
+            last = layers[-1].index_select(0, wanted)
+            pooled = pool(layers, inputs.batch) if self.subject else None
+        return *last.split([len(part) for part in parts]), pooled
+
+    def subject_error(self, predicted: Tensor, inputs: MaskedBatch) -> Outcome:
+        errors = (predicted.float() - inputs.subjects).square().sum(1)
+        counts = {"subject_loss": errors, "subjects": torch.ones_like(errors)}
+        return self.objectives.subjects * errors.sum(), counts
 
     def mlm(self, states: Tensor, inputs: MaskedBatch) -> Outcome:
         states = transform(self.stock, states)
@@ -131,6 +157,12 @@ class MathBert(nn.Module):
             "cut": inputs.cut.sum(1),
         }
         return losses.sum(), counts
+
+
+def _tally(counts: dict[str, Tensor]) -> Tensor:
+    """`COUNTS` along a last dimension, with zeros for those that are not given."""
+    zeros = torch.zeros_like(next(iter(counts.values())))
+    return torch.stack([counts.get(name, zeros).detach().float() for name in COUNTS], -1)
 
 
 def load_mathbert(folder: Path, objectives: Objectives, dropout: float = 0) -> tuple[MathBert, Any]:

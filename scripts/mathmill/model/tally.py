@@ -6,6 +6,8 @@ COUNTS = (
     *("mlm_loss", "mlm_right", "masked", "formula_right", "formula_masked"),
     *("ccp_loss", "ccp_right", "contexts", "swapped"),
     *("msp_loss", "pairs", "msp_right", "msp_chance", "cut"),
+    *("subject_loss", "subjects"),
+    *("rewrite_loss", "rewrite_right", "triples"),
     "tokens",
 )
 # Each measure is one count over another.
@@ -17,6 +19,9 @@ MEASURES = {
     "formula_mlm_accuracy": ("formula_right", "formula_masked"),
     "ccp_accuracy": ("ccp_right", "contexts"),
     "msp_accuracy": ("msp_right", "cut"),
+    "subject_loss": ("subject_loss", "subjects"),
+    "rewrite_loss": ("rewrite_loss", "triples"),
+    "rewrite_accuracy": ("rewrite_right", "triples"),
 }
 
 

@@ -59,6 +59,11 @@ class ExampleStore:
     def __len__(self) -> int:
         return len(self._dataset)
 
+    def papers(self) -> list[range]:
+        """The rows of each."""
+        stops = self._dataset.unique("paper_stop")
+        return [range(*ends) for ends in pairwise([0, *sorted(stops)])]
+
     def take(self, rows: Sequence[int]) -> list[Stored]:
         if not rows:
             return []

@@ -1,7 +1,7 @@
 """The training loop of every model that DeepSpeed trains: steps, validation and checkpoints."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
@@ -47,7 +47,10 @@ class Task(Meter, Protocol):
         """The counts on held-out data, summed over the ranks."""
 
 
-def train(engine: Any, task: Task, run: Run) -> State:
+Hook = Callable[[Any, int], None]  # takes the engine and the number of steps done
+
+
+def train(engine: Any, task: Task, run: Run, after_step: Hook | None = None) -> State:
     """Train to the last step, from the newest checkpoint if there is one."""
     checkpoints = Checkpoints(run.folder, run.compute.checkpoints_kept, run.ranks)
     with checkpoints.claimed(), checkpoints.remembering_divergence():
@@ -56,13 +59,19 @@ def train(engine: Any, task: Task, run: Run) -> State:
         journal = Journal(state, run.training.steps, board, task)
         if state.step == 0:
             journal.validated(_finite(task.validate(engine, 0), task, 0))
-        _steps(engine, task, run, state, journal, checkpoints)
+        _steps(engine, task, run, state, journal, checkpoints, after_step)
         journal.close()
     return state
 
 
 def _steps(
-    engine: Any, task: Task, run: Run, state: State, journal: Journal, checkpoints: Checkpoints
+    engine: Any,
+    task: Task,
+    run: Run,
+    state: State,
+    journal: Journal,
+    checkpoints: Checkpoints,
+    after_step: Hook | None,
 ) -> None:
     training, ranks = run.training, run.ranks
     steps = range(state.step, training.steps)
@@ -81,6 +90,8 @@ def _steps(
         journal.trained(_finite(totals, task, state.step), rate, time.monotonic() - began, waited)
         if last or state.step % training.validate_every == 0:
             journal.validated(_finite(task.validate(engine, state.step), task, state.step))
+        if after_step:  # before the checkpoint, so that no resumed run has skipped it
+            after_step(engine, state.step)
         if last or votes:
             checkpoints.save(engine, state, last)
             saved = time.monotonic()

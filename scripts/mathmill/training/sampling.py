@@ -3,8 +3,9 @@
 So a resumed run, on any number of ranks, meets the same examples as an unbroken one.
 """
 
+from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
@@ -41,19 +42,16 @@ class MaskedStream:
         input_format: InputFormat,
         objectives: Objectives,
         seed: int,
+        subjects: np.ndarray | None = None,
     ) -> None:
-        self.store = store
+        """`subjects` has the fields `start` and `subject`, and a row for each paper in order."""
+        self.store, self._subjects = store, subjects
         self.input_format, self.objectives, self._seed = input_format, objectives, seed
         self._marks = words.cls, words.sep
         self._corrupt = Corrupter(objectives, words.size, words.special, words.mask)
 
     def rows(self, indices: range) -> list[int]:
-        """Each epoch visits every row once, in an order of its own."""
-        epochs, offsets = np.divmod(np.asarray(indices), len(self.store))
-        for epoch in np.unique(epochs):
-            inside = epochs == epoch
-            offsets[inside] = shuffled(offsets[inside], len(self.store), self._seed, int(epoch))
-        return offsets.tolist()
+        return in_epochs(indices, len(self.store), self._seed).tolist()
 
     def examples(self, indices: range) -> list[MaskedExample]:
         rows = self.rows(indices)
@@ -62,7 +60,7 @@ class MaskedStream:
         wrong_rows = [self._wrong_row(*drawn) for drawn in zip(rows, own, randoms, strict=True)]
         others = iter(self.store.take([row for row in wrong_rows if row is not None]))
         return [
-            self._example(stored, None if wrong is None else next(others).context, random)
+            self._example(stored, None if wrong is None else next(others), random)
             for stored, wrong, random in zip(own, wrong_rows, randoms, strict=True)
         ]
 
@@ -82,13 +80,33 @@ class MaskedStream:
         return None
 
     def _example(
-        self, stored: Stored, wrong: Context | None, random: np.random.Generator
+        self, stored: Stored, wrong: Stored | None, random: np.random.Generator
     ) -> MaskedExample:
-        context = wrong or stored.context
+        share = self.objectives.formulas_alone
+        alone = not self.input_format.context or (share > 0 and random.random() < share)
+        around = stored if alone or not wrong else wrong
+        context = None if alone else around.context
         example = lay_out(stored.formula, context, self.input_format, *self._marks)
         # Equation 4 compares the contexts, and the rows of one long display share theirs.
-        swapped = not np.array_equal(context.ids, stored.context.ids)
-        return self._corrupt(example, swapped if self.input_format.context else None, random)
+        swapped = not np.array_equal(around.context.ids, stored.context.ids)
+        masked = self._corrupt(example, None if alone else swapped, random)
+        return replace(masked, subject=self._subject(stored, around))
+
+    def _subject(self, *shown: Stored) -> list[float]:
+        """A formula in another paper's context lies midway between the two papers."""
+        if self._subjects is None:
+            return []
+        rows = [bisect_left(self._subjects["start"], stored.paper.start) for stored in shown]
+        return self._subjects["subject"][rows].mean(0).tolist()
+
+
+def in_epochs(indices: range, count: int, seed: int) -> np.ndarray:
+    """Each epoch visits every one of `count` rows once, in an order of its own."""
+    epochs, offsets = np.divmod(np.asarray(indices), count)
+    for epoch in np.unique(epochs):
+        inside = epochs == epoch
+        offsets[inside] = shuffled(offsets[inside], count, seed, int(epoch))
+    return offsets
 
 
 def shuffled(indices: np.ndarray, count: int, *seed: int) -> np.ndarray:

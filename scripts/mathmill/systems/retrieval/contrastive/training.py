@@ -8,19 +8,17 @@ from random import Random
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import cross_entropy, normalize
+from torch.nn.functional import normalize
 
 from mathmill.arxiv.tables import CORPUS
 from mathmill.config.finetuning import FineTuning
 from mathmill.errors import InputError
 from mathmill.model.base import BaseEncoder, Tokens
+from mathmill.model.pooled import contrastive_loss
 from mathmill.search.dense import Dense
 from mathmill.systems.retrieval.contrastive.triples import Triple, draw_triple
 from mathmill.training.finetune import fine_tune
 
-_TEMPERATURE = 0.1
-# The part of the answer that goes to the hard negative, which should outrank random ones.
-_HARD_NEGATIVE = 0.15
 _VALIDATION_QUERIES = 500
 # Formulas in one forward pass. Attention pads to the longest, so a batch is sorted and split.
 _PASS = 48
@@ -34,7 +32,7 @@ def sample_formulas(corpus: Path, count: int, seed: int) -> list[str]:
     random, rows = Random(seed), CORPUS.rows(corpus, ["latex", "status"])
     found = [row["latex"] for row in rows if row["status"] == "ok" and random.random() < share]
     if not found:
-        raise InputError(f"{corpus}: the contrastive stage needs formulas that parse in this split")
+        raise InputError(f"{corpus}: contrastive training needs formulas that parse in this split")
     return found
 
 
@@ -46,12 +44,9 @@ class Contrast:
         self._held_out = self._triples(held_out)
 
     def loss(self, formulas: list[str]) -> Tensor:
-        """Each query picks its positive from all the batch's hits, and each positive its query."""
         triples = self._triples(formulas)
-        logits = self._cosines(triples) / _TEMPERATURE
-        forward = cross_entropy(logits, _answers(triples).to(logits.device))
-        own = torch.arange(len(triples), device=logits.device)
-        return (forward + cross_entropy(logits[:, : len(triples)].T, own)) / 2
+        has_negative = torch.tensor([triple.negative is not None for triple in triples])
+        return contrastive_loss(self._cosines(triples), has_negative)
 
     def validate(self) -> float:
         """The mean reciprocal rank of each held-out query's positive. A tie counts against it."""
@@ -74,13 +69,6 @@ class Contrast:
         passes = (order[start : start + _PASS] for start in range(0, len(order), _PASS))
         vectors = torch.cat([self._dense.encoder([examples[n] for n in rows]) for rows in passes])
         return normalize(vectors[torch.as_tensor(order.argsort(), device=vectors.device)])
-
-
-def _answers(triples: list[Triple]) -> Tensor:
-    """For each query, a distribution over the columns of `_cosines`."""
-    own = torch.eye(len(triples))
-    negatives = _HARD_NEGATIVE * own[:, [triple.negative is not None for triple in triples]]
-    return torch.cat([own * (1 - negatives.sum(1)), negatives], dim=1)
 
 
 def train_contrastively(
