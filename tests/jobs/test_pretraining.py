@@ -8,8 +8,8 @@ from mathmill.config.loading import load_settings
 from mathmill.errors import InputError
 from mathmill.files.atomic import write_text
 from mathmill.jobs.contents import sha256
-from mathmill.jobs.pretraining import pretraining_jobs
-from mathmill.jobs.records import file_record
+from mathmill.jobs.pretraining import pretraining_jobs, snapshots
+from mathmill.jobs.records import file_record, record_of
 from mathmill.training.seen import FILE, check_unseen, read_seen, write_seen
 
 OUT = Path("results/sample")
@@ -50,6 +50,18 @@ def test_weights_are_kept_before_their_scores_and_scores_only_if_they_are_theirs
     assert (planned(), planned(keep=False)) == (everything[2:], everything)
     train("second")
     assert planned() == everything[1:]
+
+
+def test_a_kept_model_is_not_trained_again_for_snapshots_and_has_only_its_own():
+    train("first")
+    own, stale = (TRAINED.with_name("snapshots") / step for step in ("10", "20"))
+    make(stale, "of an earlier model")
+    write_text(own, "early")
+    record = record_of(str(TRAINED), sha256(TRAINED))
+    file_record(record | {"outputs": record["outputs"] | {str(own): sha256(own)}})
+    assert "pretrain_encoder" not in planned(snapshots=[10, 20, 30])
+    settings = load_settings({"pretrain": {"keep": True, "snapshots": [10, 20, 30]}})
+    assert snapshots(settings) == {"mathbert-step-10": own}
 
 
 def test_a_kept_model_is_never_scored_on_papers_that_it_saw():

@@ -12,7 +12,7 @@ from mathmill.jobs.store import checksum_if_any
 
 def without_kept(start: list[Job], variants: list[list[Job]], shares: Shares) -> list[Job]:
     """Each variant's jobs are its training, and then those that read its weights."""
-    kept = [jobs for jobs in variants if all(path.exists() for path in jobs[0].writes)]
+    kept = [jobs for jobs in variants if _is_finished(jobs[0])]
     unfinished = [job for jobs in variants if jobs not in kept for job in jobs]
     later = []
     for training, *readers in kept:
@@ -26,6 +26,17 @@ def without_kept(start: list[Job], variants: list[list[Job]], shares: Shares) ->
             )
     lacking = [job for job in start if not (kept and job.writes[0].exists())]
     return [*lacking, *unfinished, *later]
+
+
+def _is_finished(training: Job) -> bool:
+    """Its history comes first and its weights last. It need not have the snapshots between."""
+    return training.writes[0].exists() and training.writes[-1].exists()
+
+
+def made_with(weights: Path, path: Path) -> bool:
+    """Whether the job that wrote the weights also wrote what is now at `path`."""
+    written = record_of(str(weights), sha256(weights)).get("outputs", {})
+    return path.exists() and written.get(str(path)) == sha256(path)
 
 
 def _is_made_from(output: Path, inputs: list[Path]) -> bool:

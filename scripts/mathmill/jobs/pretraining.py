@@ -12,7 +12,7 @@ from mathmill.errors import InputError
 from mathmill.jobs.corpus import corpus_files
 from mathmill.jobs.digest import code_digest
 from mathmill.jobs.job import Job, Paths
-from mathmill.jobs.keeping import without_kept
+from mathmill.jobs.keeping import made_with, without_kept
 from mathmill.jobs.resources import rising
 from mathmill.jobs.site import site
 from mathmill.jobs.sources import local_model
@@ -94,12 +94,17 @@ def _further_inputs(folder: Path, objectives: Objectives) -> dict[str, Paths]:
     return {**(subjects if objectives.subjects else {}), **(triples if objectives.rewrites else {})}
 
 
-def snapshots(settings: Settings, variant: str = "full") -> dict[str, Path]:
-    """The models that are written on the way, by their names as systems."""
-    folder, steps = (
-        settings.results / "pretrain" / variant,
-        settings.pretrain.recipe(variant, 0).snapshots,
-    )
+def snapshots(settings: Settings) -> dict[str, Path]:
+    """The models written on the way, by their names as systems. A kept model has only its own."""
+    wanted, trained = _snapshots(settings, "full"), settings.results / "pretrain/full/trained"
+    if settings.pretrain.keep and trained.exists():
+        return {name: path for name, path in wanted.items() if made_with(trained, path)}
+    return wanted
+
+
+def _snapshots(settings: Settings, variant: str) -> dict[str, Path]:
+    folder = settings.results / "pretrain" / variant
+    steps = settings.pretrain.recipe(variant, settings.seed).snapshots
     return {f"{SNAPSHOT}{step}": folder / "snapshots" / str(step) for step in steps}
 
 
@@ -124,7 +129,7 @@ def _training(settings: Settings, variant: str) -> Job:
         | _further_inputs(folder, recipe.objectives),
         {"history": folder / variant / "history.json"},
         {
-            "snapshots": list(snapshots(settings, variant).values()),
+            "snapshots": list(_snapshots(settings, variant).values()),
             "trained": folder / variant / "trained",
         },
         {"recipe": recipe},
