@@ -1,6 +1,7 @@
 import shutil
 from random import Random
 
+import numpy as np
 import pytest
 import torch
 
@@ -160,7 +161,9 @@ def test_added_rows_get_vectors_and_merged_ones_keep_theirs(folder, tmp_path):
     added = Index.build(more, folder, add=True)
     query = Dense.load(model).encode_texts(["any words"], "query")[0]
     vectors = Dense.load(model).encode(list(FORMULAS.values()))
-    expected = dict(zip(FORMULAS, 0.75 * (vectors @ query).clip(0), strict=True))
+    # Of 2 words and their pair, at a quarter, none occurs in any row.
+    weight = 120 / (120 + 2.25 * np.log((len(added) + 1) / 0.5))
+    expected = dict(zip(FORMULAS, weight * (vectors @ query).clip(0), strict=True))
     scores = {hit.id: hit.score for hit in added.search("any words")}
     assert scores.pop("text") > 0
     assert scores == pytest.approx(expected, abs=2e-5)

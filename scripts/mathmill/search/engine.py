@@ -87,7 +87,7 @@ class Engine:
         others = np.setdiff1d(self._nearest(vector, count), rows)
         more = self._formula_scores(query, others) if own is None else own[others]
         rows = np.append(rows, others)
-        scores = self._fused(kind, rows, np.append(scores, more), vector, weight)
+        scores = self._fused(query, kind, rows, np.append(scores, more), vector, weight)
         order = ranking.top(scores, top)
         return rows[order], scores[order]
 
@@ -107,7 +107,7 @@ class Engine:
             own = self._formula_scores(query, rows)
         if vector is None or self.segments[0].vectors is None:
             return own
-        return self._fused(kind, rows, own, vector, weight)
+        return self._fused(query, kind, rows, own, vector, weight)
 
     def owners(self, formulas: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The row of each formula, and its place among the formulas of that row."""
@@ -127,6 +127,7 @@ class Engine:
 
     def _fused(
         self,
+        query: str,
         kind: Kind,
         rows: np.ndarray,
         own: np.ndarray,
@@ -138,7 +139,12 @@ class Engine:
             vectors = self.segments[number].vectors
             assert vectors
             cosines[places] = vectors.cosines(within, vector)
-        return fusion.fuse(own, cosines, fusion.DENSE_WEIGHTS[kind] if weight is None else weight)
+        if kind == "formula":
+            return fusion.fuse(own, cosines, fusion.FORMULA_WEIGHT if weight is None else weight)
+        if weight is None:
+            weight = fusion.text_weight(self.texts.weighed(query)[1].sum())
+        # Squared, so that a stray word in common cannot outweigh the vectors.
+        return fusion.fuse(own**2, cosines, weight)
 
     def _holders(self, latex: str, top: int, most: int | None) -> tuple[np.ndarray, np.ndarray]:
         """Rows in the order of their best formulas: `top` if possible, and up to `most`."""

@@ -5,8 +5,10 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-# The vectors' share of the score, by the kind of query: see docs/search.md.
-DENSE_WEIGHTS = {"formula": 0.2, "text": 0.75}
+# The vectors' share of the score for a formula: see docs/search-ranking.md.
+FORMULA_WEIGHT = 0.2
+# A text whose terms weigh this much, about 25 rare words, gives the vectors half of the score.
+_BALANCED = 120
 # The best text matches a smaller share of a longer query, so shares are set against the best one.
 # This keeps a poor best match poor.
 _DAMPING = 0.15
@@ -14,9 +16,13 @@ _DAMPING = 0.15
 _RANK_OFFSET = 60
 
 
-def fuse(
-    own: np.ndarray, cosine: np.ndarray, weight: float = DENSE_WEIGHTS["formula"]
-) -> np.ndarray:
+def text_weight(terms_weight: float) -> float:
+    """A few words seldom occur in what they ask for. A long text has many terms to match, and one
+    vector says less about it."""
+    return _BALANCED / (_BALANCED + terms_weight)
+
+
+def fuse(own: np.ndarray, cosine: np.ndarray, weight: float = FORMULA_WEIGHT) -> np.ndarray:
     """The score of `mathmill`, from 0 to 1."""
     return (1 - weight) * np.asarray(own) + weight * np.clip(cosine, 0, 1)
 

@@ -17,7 +17,7 @@ from mathmill.search.structure.features import Kind, fragments, key_of, kinds
 from mathmill.search.structure.forest import NODE, Forest
 from mathmill.search.structure.reading import read
 
-# Chosen on the `dev` splits: see docs/search.md.
+# Chosen on the `dev` splits: see docs/search-ranking.md.
 _BY_KIND = {
     Kind.WORD: 1,
     Kind.WORD_PAIR: 0.25,
