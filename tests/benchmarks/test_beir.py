@@ -15,7 +15,7 @@ from mathmill.files.statistics import Statistics
 from mathmill.files.trec import read_beir_qrels
 from mathmill.systems.retrieval.bm25 import Bm25
 from mathmill.systems.retrieval.engine import Search
-from mathmill.systems.retrieval.voting import VotingSearch
+from mathmill.systems.retrieval.learnt import LearntSearch
 
 
 class Answering:
@@ -178,7 +178,18 @@ def test_votes_are_used_where_validation_shows_that_they_help(tmp_path, score):
     }
     task = stored(Collection(documents, queries, qrels), tmp_path)
     assert score(task, Search())["dev", "all documents"] < 0.5
-    assert score(task, VotingSearch())["dev", "all documents"] == 1
+    assert score(task, LearntSearch())["dev", "all documents"] == 1
+
+
+def test_the_engine_is_kept_where_training_teaches_nothing(tmp_path, score):
+    """Each formula answers one query, and one training query has no relevant document."""
+    documents = {f"d{n}": rf"\frac{{x^{{{n}}}}}{{y}} + {n}" for n in range(12)}
+    queries = {f"q{n}": rf"\frac{{x^{{{n}}}}}{{y}}" for n in range(12)}
+    judged = [(f"q{n}", {f"d{n}": int(n > 0)}) for n in range(12)]
+    qrels = {"train": dict(judged[:8]), "dev": dict(judged[8:])}
+    task = stored(Collection(documents, queries, qrels), tmp_path)
+    task.query_kind = task.document_kind = "formula"
+    assert score(task, LearntSearch())["dev", "all documents"] == 1
 
 
 def test_a_folder_without_its_files_is_refused(folder):

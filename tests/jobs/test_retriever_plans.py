@@ -47,7 +47,8 @@ def test_mathmill_can_be_built_on_it_only_if_it_is_scored():
     }
     found = systems(tasks(retriever=SCORED, **named))
     assert found["exercises"]["mathmill"].inputs == found["exercises"]["retriever"].inputs
-    assert found["star"]["mathmill"].members == {"biencoder": "retriever-tuned"}
+    assert found["star"]["mathmill"].inputs.items() > found["star"]["retriever"].inputs.items()
+    assert not found["star"]["mathmill"].members
     assert found["star"]["retriever"].uses.endswith("Cosine")
     with pytest.raises(InputError, match="'retriever' is not one of"):
         tasks(**named)

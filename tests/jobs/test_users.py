@@ -115,6 +115,6 @@ def test_a_class_depends_on_what_it_imports_and_on_the_files_of_its_params(tmp_p
 
 def test_an_encoders_row_is_never_fine_tuned_and_its_limits_hold_for_those_that_are():
     user = {"encoders": {"e5": "x/y"}, "premises": {"recommender_encoder": "e5"}, "baselines": True}
-    assert {"e5", "e5-tuned", "e5-pairwise"} <= scored(**user)["star"]
+    assert {"e5", "e5-pairwise"} <= scored(**user)["star"]
     assert not any(name.startswith("e5") for name in scored(**user, systems={"e5": False})["star"])
     assert where("pvdbow-symbols-50", systems={"pvdbow-symbols-50": False}) == set()

@@ -33,6 +33,7 @@ class Ranker(Section):
 
     queries: Annotated[int, Field(ge=2)] = 6000
     networks: PositiveInt = 1
+    uncited_bonus: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 0.7
 
 
 class Premises(Section):

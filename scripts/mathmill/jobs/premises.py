@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from mathmill.jobs.job import Job
 from mathmill.jobs.plans import RETRIEVAL, BenchmarkPlan, Group, Layout, SystemPlan
 from mathmill.jobs.resources import rising
 from mathmill.jobs.sources import folder_files, local, local_model
-from mathmill.jobs.vectors import cosine, embedding_jobs, ranking_encoders
+from mathmill.jobs.vectors import cosine, embedding_jobs, ranking_encoders, vectors_of
 
 SPLITS = ("train", "dev", "test")
 _USES = "mathmill.benchmarks.premises.protocols:Premises"
@@ -121,17 +121,24 @@ def _systems(settings: Settings, mathbert: Path | None, out: Path) -> dict[str, 
         **_paper_baselines(settings),
         **{name: cosine(settings, out, name) for name in _encoders(settings)},
         **_encoder_systems(settings, mathbert),
-        "mathmill": SystemPlan(
-            f"{RETRIEVAL}recommender.system:Recommender",
-            {"settings": own.ranker, "seed": settings.seed},
-            members={"biencoder": _tuned(settings, own.recommender_encoder)},
-            baselines=["tfidf"],
-            folder=out / "recommender",
-        ),
+        "mathmill": _recommender(settings, out),
     }
     if own.recommender_encoder == MATHBERT and not mathbert:
         del systems["mathmill"]
     return systems
+
+
+def _recommender(settings: Settings, out: Path) -> SystemPlan:
+    """An encoder that every benchmark scores is read as it is. Any other is fine-tuned first."""
+    name, as_they_are = settings.premises.recommender_encoder, ranking_encoders(settings)
+    params = {"settings": settings.premises.ranker, "seed": settings.seed}
+    uses = f"{RETRIEVAL}recommender.system:Recommender"
+    plan = SystemPlan(uses, params, baselines=["tfidf"], folder=out / "recommender")
+    if name not in as_they_are:
+        return replace(plan, members={"biencoder": name})
+    inputs = {"vectors": vectors_of(settings, out, name), "encoder": as_they_are[name]}
+    params |= {"max_length": settings.retrieval.max_length}
+    return replace(plan, params=params, inputs=inputs, baselines=["tfidf", name])
 
 
 def _paper_baselines(settings: Settings) -> dict[str, SystemPlan]:
@@ -148,20 +155,15 @@ def _paper_baselines(settings: Settings) -> dict[str, SystemPlan]:
     return plans
 
 
-def _tuned(settings: Settings, encoder: str) -> str:
-    """An encoder that every benchmark scores as it is keeps its name for that."""
-    return f"{encoder}-tuned" if encoder in ranking_encoders(settings) else encoder
-
-
 def _encoder_systems(settings: Settings, mathbert: Path | None) -> dict[str, SystemPlan]:
     own, seed, plans = settings.premises, {"seed": settings.seed}, {}
     ours = {MATHBERT: mathbert} if mathbert else {}
     encoders = ours | _encoders(settings)
-    for name in (name for name in encoders if name in (MATHBERT, own.recommender_encoder)):
+    tuned = {MATHBERT, own.recommender_encoder} - ranking_encoders(settings).keys()
+    for name in (name for name in encoders if name in tuned):
         params, inputs = {"settings": own.biencoder, **seed}, {"encoder": encoders[name]}
         uses = f"{RETRIEVAL}biencoder:Biencoder"
-        tuned = SystemPlan(uses, params, inputs, baselines=["tfidf"], neural=True)
-        plans[_tuned(settings, name)] = tuned
+        plans[name] = SystemPlan(uses, params, inputs, baselines=["tfidf"], neural=True)
     reranked = f"re-ranked top {own.reranking.depth} of {own.reranking.first_stage}"
     theirs = [*own.encoders, *settings.encoders] if settings.baselines else []
     for name in [*ours, *theirs]:

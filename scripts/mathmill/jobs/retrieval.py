@@ -74,6 +74,7 @@ def _systems(settings: Settings, out: Path, learns: bool, formulas: bool) -> dic
         "neighbours": SystemPlan(f"{RETRIEVAL}tfidf:Neighbours", {"longest": 2}),
     }
     encoder, engine = settings.retrieval.encoder, f"{RETRIEVAL}engine:Search"
+    learning = {"settings": settings.premises.ranker, "seed": settings.seed}
     alone = (
         {"structure" if formulas else "mathmill-no-model": SystemPlan(engine)} if encoder else {}
     )
@@ -85,7 +86,8 @@ def _systems(settings: Settings, out: Path, learns: bool, formulas: bool) -> dic
         **{name: cosine(settings, out, name) for name in ranking_encoders(settings)},
         **alone,
         "mathmill": SystemPlan(
-            f"{RETRIEVAL}voting:VotingSearch" if learns else engine,
+            f"{RETRIEVAL}learnt:LearntSearch" if learns else engine,
+            learning if learns else {},
             inputs={"vectors": vectors_of(settings, out, encoder)} if encoder else {},
             baselines=["bm25", *alone, *filter(None, [encoder])],
         ),

@@ -33,7 +33,8 @@ _KINDS: dict[str, tuple[str, dict[str, Any]]] = {
 def describe_version_1(folder: Path) -> dict[str, Any] | None:
     """`uses` and `params`, or None for a folder of a later version."""
     if (folder / "recommender.json").is_file() and not (folder / "system.json").is_file():
-        return {"uses": "mathmill.systems.retrieval.recommender.system:Recommender", "params": {}}
+        uses = "mathmill.systems.retrieval.recommender.system:Recommender"
+        return {"uses": uses, "params": {"settings": {"uncited_bonus": 0}}}
     marks = [*folder.glob("system.json"), *folder.glob("classifier.json")]
     stored = read_json(marks[0]) if marks else {}
     if stored.get("version") != 1:

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from mathmill.benchmarks.premises.dataset import Dataset
+from mathmill.search.ranking import top
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,15 @@ class Citations:
     def to_premises(self, values: np.ndarray) -> np.ndarray:
         """For each statement, the sum of the values of those that cite it."""
         return np.bincount(self.premises, values[self.citers], self.size)
+
+    def votes(self, rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """Each of those statements gives its weight to each of its premises."""
+        return self.to_premises(np.bincount(rows, weights, self.size))
+
+    def nearest_citers(self, similarity: np.ndarray, count: int) -> np.ndarray:
+        """The most similar statements that have premises, or any one if none has."""
+        citing = self.premise_counts > 0
+        return top(similarity + 3 * citing, int(np.clip(citing.sum(), 1, count)))
 
     def to_citers(self, values: np.ndarray) -> np.ndarray:
         """For each statement, the sum of the values of its premises."""

@@ -13,12 +13,21 @@ from scipy.linalg.lapack import sposv
 
 from mathmill.search.ranking import top
 from mathmill.systems.retrieval.recommender.citations import Citations
+from mathmill.systems.retrieval.recommender.encoding import Encoding
+from mathmill.systems.retrieval.recommender.recurrence import Recurrence
 from mathmill.systems.retrieval.recommender.terms import Terms
 from mathmill.systems.retrieval.recommender.views import MIX
 
 NEIGHBOURS = 150
-SHORTLIST = 200
-_LIKELY = 20
+SHORTLIST = 160
+LIKELY = 20
+
+
+def regress(kernel: np.ndarray, query: np.ndarray, power: int, penalty: float) -> np.ndarray:
+    """For each of some statements, its share in explaining the query, given their similarities."""
+    kernel = kernel**power
+    kernel[np.diag_indices_from(kernel)] += penalty
+    return sposv(kernel, query**power)[1]
 
 
 @dataclass(frozen=True)
@@ -26,8 +35,11 @@ class Evidence:
     """Arrays run over every statement, unless their description says otherwise."""
 
     terms: Terms
+    encoding: Encoding
     graph: Citations  # without the query
+    recurrence: Recurrence  # without the query
     query: sparse.csr_array
+    vector: np.ndarray  # the encoder's, or zeros
     row: int | None  # where the query is one of the statements
     candidates: np.ndarray  # without the query
 
@@ -42,8 +54,7 @@ class Evidence:
     @cached_property
     def neighbours(self) -> np.ndarray:
         """The rows of the nearest statements that have premises."""
-        citing = self.graph.premise_counts > 0
-        return top(self.similarity + 2 * citing, int(np.clip(citing.sum(), 1, NEIGHBOURS)))
+        return self.graph.nearest_citers(self.similarity, NEIGHBOURS)
 
     @cached_property
     def neighbour_vectors(self) -> sparse.csr_array:
@@ -55,9 +66,8 @@ class Evidence:
 
     def ridge_weights(self, mix: np.ndarray, power: int, penalty: float) -> np.ndarray:
         """For each neighbour, its share in explaining the query under one kernel."""
-        kernel = np.tensordot(mix, self._kernels, 1) ** power
-        kernel[np.diag_indices_from(kernel)] += penalty
-        return sposv(kernel, (mix @ self.view_similarities[:, self.neighbours]) ** power)[1]
+        query = mix @ self.view_similarities[:, self.neighbours]
+        return regress(np.tensordot(mix, self._kernels, 1), query, power, penalty)
 
     def spread(self, weights: np.ndarray) -> np.ndarray:
         """The first neighbours' values as an array over every statement."""
@@ -80,7 +90,7 @@ class Evidence:
     @cached_property
     def likely(self) -> np.ndarray:
         """A distribution over the premises that the regression favours."""
-        rows, shares = top(self.ridge, _LIKELY), np.zeros(self.graph.size, np.float32)
+        rows, shares = top(self.ridge, LIKELY), np.zeros(self.graph.size, np.float32)
         shares[rows] = self.ridge[rows].clip(0)
         return shares / max(shares.sum(), 1e-9)
 
@@ -105,8 +115,44 @@ class Evidence:
         return graph + text + 0.006 * np.log1p(self.graph.times_cited)
 
     @cached_property
+    def whitened(self) -> np.ndarray:
+        """The query's whitened vector."""
+        return self.encoding.whiten(self.vector) * self.vector.any()
+
+    @cached_property
+    def cosines(self) -> np.ndarray:
+        return self.without_query(self.encoding.whitened @ self.whitened)
+
+    @cached_property
+    def encoded_neighbours(self) -> np.ndarray:
+        return self.graph.nearest_citers(self.cosines, NEIGHBOURS)
+
+    @cached_property
+    def encoded_kernel(self) -> np.ndarray:
+        vectors = self.encoding.whitened[self.encoded_neighbours]
+        return vectors @ vectors.T
+
+    @cached_property
+    def encoded_weights(self) -> np.ndarray:
+        return regress(self.encoded_kernel, self.cosines[self.encoded_neighbours], 2, 0.5)
+
+    @cached_property
+    def encoded_ridge(self) -> np.ndarray:
+        return self.graph.votes(self.encoded_neighbours, self.encoded_weights)
+
+    @cached_property
+    def fused_score(self) -> np.ndarray:
+        return self.first_score + 0.5 * self.encoded_ridge + 0.15 * self.cosines
+
+    @cached_property
     def shortlist(self) -> np.ndarray:
-        return self.candidates[top(self.first_score[self.candidates], SHORTLIST)]
+        """The rows of the best candidates by terms and vectors, in the order of `first_score`."""
+        rows = np.sort(self.candidates[top(self.fused_score[self.candidates], SHORTLIST)])
+        return rows[top(self.first_score[rows], SHORTLIST)]
+
+    @cached_property
+    def shortlist_vectors(self) -> sparse.csr_array:
+        return self.terms.vectors[self.shortlist]
 
     def without_query(self, similarities: np.ndarray) -> np.ndarray:
         """The query's likeness to itself is no evidence."""

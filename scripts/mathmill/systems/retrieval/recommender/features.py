@@ -1,23 +1,23 @@
 """The numbers by which the ranker orders a shortlist. Each function yields columns."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
-from mathmill.systems.retrieval.recommender.evidence import Evidence
+from mathmill.search.ranking import top
+from mathmill.systems.retrieval.recommender.evidence import Evidence, regress
 from mathmill.systems.retrieval.recommender.views import MIX
 
 Columns = Iterator[np.ndarray]
+# Other weights for the views.
+_PROSE, _MATHS, _CONCLUSION = np.array([[1, 0, 0, 0], [0, 0.5, 0.5, 0], [0, 0, 0, 1]], np.float32)
 # Further regressions: the weight of each view, the kernel's power, and the penalty.
-_KERNELS = [
-    (MIX, 2, 0.2),
-    (np.array([1, 0, 0, 0], np.float32), 1, 1.0),
-    (np.array([0, 0.5, 0.5, 0], np.float32), 1, 1.0),
-    (np.array([0, 0, 0, 1], np.float32), 1, 1.0),
-]
+_KERNELS = [(MIX, 2, 0.2), (_PROSE, 1, 1.0), (_MATHS, 1, 1.0), (_CONCLUSION, 1, 1.0)]
+_RIVALS = 10
 
 
-def _soft(values: np.ndarray) -> np.ndarray:
+def soft(values: np.ndarray) -> np.ndarray:
     """Like a logarithm, but defined at zero and below."""
     return np.arcsinh(30 * values)
 
@@ -45,7 +45,7 @@ def _neighbours(found: Evidence) -> Columns:
     """Whether statements like the query cite the candidate."""
     rows = found.shortlist
     regressions = [found.weights, *(found.ridge_weights(*kernel) for kernel in _KERNELS)]
-    yield from (_soft(found.votes(weights)[rows]) for weights in (*regressions, _closeness(found)))
+    yield from (soft(found.votes(weights)[rows]) for weights in (*regressions, _closeness(found)))
     yield from (np.log1p(found.votes(np.ones(count))[rows]) for count in (5, 30, 150))
     for similarity in (found.similarity, *found.view_similarities[[0, 3]]):
         yield found.graph.best_citer(similarity)[rows]
@@ -61,7 +61,7 @@ def _graph(found: Evidence) -> Columns:
     sharing = graph.to_citers(found.likely / np.sqrt(np.maximum(graph.times_cited, 1)))
     votes = graph.to_premises(found.similarity**4 / np.maximum(graph.premise_counts, 1))
     ties = (found.premises_of_likely, found.cited_with_likely, sharing, votes)
-    yield from (_soft(3 * tie[rows]) for tie in ties)
+    yield from (soft(3 * tie[rows]) for tie in ties)
     for counts in (graph.times_cited[rows], graph.premise_counts[rows]):
         yield from (np.log1p(counts), counts == 0)
 
@@ -73,14 +73,14 @@ def _analogy(found: Evidence) -> Columns:
     neighbours: sine for cosine, or union for intersection.
     """
     terms, likely = found.terms, np.flatnonzero(found.likely)
-    candidates, premises = terms.vectors[found.shortlist], terms.vectors[likely]
+    candidates, premises = found.shortlist_vectors, terms.vectors[likely]
     shares, query = found.likely[likely], found.query.toarray()[0]
     apart = query - found.weights @ found.neighbour_vectors
     around = _closeness(found) @ found.neighbour_vectors
     expected, names = shares @ premises, terms.names[found.shortlist]
     name_weights = np.maximum(terms.name_weights[found.shortlist], 1e-9)
     for profile in (apart, apart * (query > 0), expected, np.sqrt(expected) * (query == 0), around):
-        yield from (candidates @ (profile * terms.mix), _soft(3 * (names @ profile) / name_weights))
+        yield from (candidates @ (profile * terms.mix), soft(3 * (names @ profile) / name_weights))
     squares = terms.pairwise(candidates, premises) ** 2 * (found.shortlist[:, None] != likely)
     yield from np.sqrt([(squares * shares).max(axis=1, initial=0), squares @ shares])
 
@@ -94,22 +94,44 @@ def _context(found: Evidence) -> Columns:
         yield np.full(len(first), value)
 
 
+def _recurrence(found: Evidence) -> Columns:
+    """Shared terms of prose, then of maths, weighed by how often citer and premise share them."""
+    known, columns, terms = found.recurrence, found.query.indices, found.terms
+    present = known.present[found.shortlist]
+    shared = present[:, columns].toarray()
+    chance, odds = known.in_premise(columns), known.log_odds(columns)
+    needed = known.in_citer**2 * terms.idf
+    for start, end in pairwise(terms.bounds[[0, 1, 3]]):
+        inside = (start <= columns) & (columns < end)
+        for weights in inside * chance * np.array([terms.idf[columns], odds, chance * odds]):
+            gains = shared @ weights
+            yield from (gains / max(whole, 1e-9) for whole in (weights.sum(), gains.max(initial=0)))
+        yield (shared * (odds * inside)).max(axis=1, initial=0)
+        # A premise is unlikely if the query lacks terms of it that citers usually repeat.
+        weights = np.zeros_like(needed)
+        weights[start:end] = needed[start:end]
+        wanted, met = present @ weights, shared @ weights[columns]
+        yield from (met / (wanted + 1), np.log1p((wanted - met).clip(0)))
+        yield met / np.sqrt((wanted + 1) * (weights[columns].sum() + 1))
+
+
+def _rivals(found: Evidence) -> Columns:
+    """What a candidate alone shares with the query, and whether other candidates are nearer."""
+    rows, kernels = found.shortlist, found.terms.kernels(found.shortlist_vectors)
+    for mix in (MIX, _PROSE, _MATHS):
+        query = mix @ found.view_similarities[:, rows]
+        yield soft(regress(np.tensordot(mix, kernels, 1), query, 1, 0.5))
+    kernel, similarity = np.tensordot(MIX, kernels, 1), found.similarity[rows]
+    np.fill_diagonal(kernel, 0)
+    yield np.log1p((kernel > similarity[:, None]).sum(axis=1))
+    yield from (kernel.max(axis=1), np.sort(kernel)[:, -_RIVALS:].mean(axis=1))
+    lead = (similarity - similarity[top(similarity, _RIVALS + 1)[-1]]).clip(0)
+    yield kernel @ lead / max(lead.sum(), 1e-9)
+    for merit in (similarity, found.ridge[rows]):
+        yield (kernel * (merit > merit[:, None])).max(axis=1)
+
+
 def features(found: Evidence) -> np.ndarray:
-    groups = (_text, _neighbours, _graph, _analogy, _context)
+    """New columns go last: a saved network reads as many as it was trained on."""
+    groups = (_text, _neighbours, _graph, _analogy, _context, _recurrence, _rivals)
     return np.stack([column for group in groups for column in group(found)], 1, dtype=np.float32)
-
-
-def encoder_features(found: Evidence, vectors: np.ndarray, query: np.ndarray) -> np.ndarray:
-    """The main questions above, asked of an encoder's vectors."""
-    rows, likely = found.shortlist, np.flatnonzero(found.likely)
-    similarity = found.without_query(vectors @ query)
-    columns = [
-        similarity[rows],
-        found.graph.best_citer(similarity)[rows],
-        found.graph.mean_citer(similarity)[rows],
-        found.graph.times_cited[rows] == 0,
-        vectors[rows] @ (query - found.weights @ vectors[found.neighbours]),
-        vectors[rows] @ (found.likely[likely] @ vectors[likely]),
-        found.similarity[rows],
-    ]
-    return np.stack(columns, 1, dtype=np.float32)

@@ -21,7 +21,9 @@ class Network:
     outputs: np.ndarray
 
     def __call__(self, features: np.ndarray) -> np.ndarray:
-        return np.maximum(features @ self.weights + self.biases, 0) @ self.outputs
+        """It reads the first columns, as many as it was trained on."""
+        known = features[..., : len(self.weights)]
+        return np.maximum(known @ self.weights + self.biases, 0) @ self.outputs
 
     def save(self, path: Path) -> None:
         np.savez(path, **vars(self))
