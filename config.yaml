@@ -266,6 +266,7 @@ premises:
   ranker:  # the last stage of the `mathmill` system
     queries: 6000  # training queries that it learns from, at most
     networks: 1  # averaged
+    uncited_bonus: 0.7  # added to the score of a candidate that no training query cites
   biencoder:  # keys as in topics.finetuning
     steps: 20
     batch_size: 8
