@@ -7,13 +7,16 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TextIO
 
+from mathmill.cli.timeleft import Timing, on_the_sample, reported, time_left
 from mathmill.jobs.changes import AGENDA, Step
 from mathmill.jobs.fetching import spending
 
 NOTHING = "Nothing to be done: every result is up to date."
+_STOPPING = "Stopping when the running jobs have ended. Ctrl-C stops them at once."
 _REPORTS = 5  # in a file or a pipe, one for each such share of the jobs
 _PATIENCE_SECONDS = 120.0  # and one after this long a silence, which doubles each time
 _LINES_SHOWN = 12
@@ -33,34 +36,69 @@ def plan_table(steps: Sequence[Step]) -> Iterator[str]:
     yield from spending(step.job for step in steps if not step.found)
 
 
+@dataclass(kw_only=True)
+class _Followed(Timing):
+    step: Step
+    running: bool = False
+    failed: bool = False
+    said: str = ""  # the last line of its log
+
+    def look(self, seconds: float) -> None:
+        """`seconds` have passed since the last look."""
+        self.done = self.done or self.step.stamp.exists()
+        report = None if self.done else _report(self.step)
+        self.running, self.failed = report == [], bool(report)
+        log = _lines(self.step.log) if self.running else []
+        self.said, self.reported = "".join(log[-1:]), reported(log)
+        self.worked += seconds * self.running
+
+
 class Progress(threading.Thread):
     """Jobs are followed by their files, which shows those on a cluster too."""
 
-    def __init__(self, screen: TextIO) -> None:
+    def __init__(self, screen: TextIO, is_sample: bool) -> None:
         super().__init__(daemon=True)
-        self._screen, self._ended = screen, threading.Event()
+        self._screen, self._is_sample, self._ended = screen, is_sample, threading.Event()
+        self._share, self._patience, self._announced = 0, _PATIENCE_SECONDS, False
 
     def run(self) -> None:
         AGENDA.started.wait()
-        steps, start = [step for step in AGENDA.steps if not step.found], time.monotonic()
-        said, patience = 0, _PATIENCE_SECONDS
         for line in [_opening(AGENDA.steps), *spending(AGENDA.jobs)] if AGENDA.steps else []:
             print(line, file=self._screen, flush=True)
-        while steps and not self._ended.wait(1):
-            waiting, elapsed = [s for s in steps if not s.stamp.exists()], time.monotonic() - start
-            share = _REPORTS * (len(steps) - len(waiting)) // len(steps)
-            if self._screen.isatty():
-                line = _status(steps, waiting, elapsed)[: shutil.get_terminal_size().columns - 1]
-                print(f"\r\033[K{line}", end="", file=self._screen, flush=True)
-            elif waiting and (share > said or elapsed > patience):
-                print(_status(steps, waiting, elapsed), file=self._screen, flush=True)
-                said, patience = share, max(patience, 2 * elapsed)
+        jobs = [
+            _Followed(on_the_sample(step.job) if self._is_sample else step.seconds, step=step)
+            for step in AGENDA.steps
+            if not step.found
+        ]
+        start = last = time.monotonic()
+        while not self._ended.wait(1):
+            last, before = time.monotonic(), last
+            for job in jobs:
+                job.look(last - before)
+            if not all(job.done for job in jobs):
+                self._show(jobs, last - start)
 
     def end(self) -> None:
         self._ended.set()
         if AGENDA.started.is_set():
             self.join()
-            print("\r\033[K" * self._screen.isatty(), end="", file=self._screen, flush=True)
+            print(self._blank, end="", file=self._screen, flush=True)
+
+    @property
+    def _blank(self) -> str:
+        return "\r\033[K" * self._screen.isatty()
+
+    def _show(self, jobs: Sequence[_Followed], elapsed: float) -> None:
+        if AGENDA.stopping and not self._announced:
+            print(self._blank + _STOPPING, file=self._screen, flush=True)
+            self._announced = True
+        share = _REPORTS * sum(job.done for job in jobs) // len(jobs)
+        if self._screen.isatty():
+            line = _status(jobs, elapsed)[: shutil.get_terminal_size().columns - 1]
+            print(self._blank + line, end="", file=self._screen, flush=True)
+        elif share > self._share or elapsed > self._patience:
+            print(_status(jobs, elapsed), file=self._screen, flush=True)
+            self._share, self._patience = share, max(self._patience, 2 * elapsed)
 
 
 def _opening(steps: Sequence[Step]) -> str:
@@ -69,18 +107,24 @@ def _opening(steps: Sequence[Step]) -> str:
     return f"Jobs to run: {len(steps) - found}.{linked}"
 
 
-def _status(steps: Sequence[Step], waiting: Sequence[Step], elapsed: float) -> str:
-    """The time left supposes that the jobs to come are like those done."""
-    done = len(steps) - len(waiting)
-    left = f", about {duration(elapsed / done * len(waiting))} left" if done else ""
-    fetching = (s for s in waiting if s.job.script.startswith("fetch:") and _report(s) == [])
-    for line in (line for step in fetching for line in _lines(step.log)[-1:]):
-        if "throttled;" in line:  # alone, so that a narrow terminal shows the countdown
-            return line
-    running = next((step for step in waiting if _report(step) == []), None)
-    doing = f"; {': '.join([running.rule, *_lines(running.log)[-1:]])}" if running else ""
-    failed = f", {count} failed" if (count := sum(bool(_report(s)) for s in waiting)) else ""
-    return f"{done} of {len(steps)} jobs done in {duration(elapsed)}{left}{failed}{doing}"[:200]
+def _status(jobs: Sequence[_Followed], elapsed: float) -> str:
+    running = [job for job in jobs if job.running]
+    for job in running:
+        if job.step.job.script.startswith("fetch:") and "throttled;" in job.said:
+            return job.said  # alone, so that a narrow terminal shows the countdown
+    parts = [f"{sum(job.done for job in jobs)} of {len(jobs)} jobs done in {duration(elapsed)}"]
+    if failed := sum(job.failed for job in jobs):
+        parts.append(f"{failed} failed")
+    elif not AGENDA.stopping and (left := time_left(jobs, elapsed)):
+        parts.append(f"about {duration(left)} left")
+    longest = sorted(running, key=lambda job: (job.reported or 0, job.worked))[-1:]
+    return "; ".join([", ".join(parts), *map(_doing, longest)])[:200]
+
+
+def _doing(job: _Followed) -> str:
+    if job.reported:
+        return f"{job.step.rule} has {duration(job.reported)} left"
+    return ": ".join(filter(None, [job.step.rule, job.said]))
 
 
 def duration(seconds: float) -> str:
@@ -94,6 +138,8 @@ def failures(output: Path) -> list[str]:
     waiting = [step for step in AGENDA.steps if not step.stamp.exists()]
     if reports := list(filter(None, map(_report, waiting))):
         return [*reports[0], *(lines[-1] for lines in reports[1:4])]
+    if AGENDA.stopping and all(_report(step) is None for step in waiting):
+        return ["The run was stopped. The same command carries on."]
     lines = [line for line in _lines(output) if not line.startswith('  File "')]
     first = next((n for n, line in enumerate(lines) if _ERROR.search(line)), -3)
     if lines and lines[first:][0].startswith("WorkflowError in file"):  # raised by planning

@@ -94,7 +94,7 @@ def main(arguments: list[str]) -> None:
     output, start = Path(f".snakemake/log/mathmill-{os.getpid()}.log"), time.monotonic()
     earlier = set(settings.results.glob("earlier/**/*"))
     with diverted(output) as screen:
-        (watcher := progress.Progress(screen)).start()
+        (watcher := progress.Progress(screen, settings == load_settings({}))).start()
         status = run_snakemake(words)
         watcher.end()
     if AGENDA.upgrades:
