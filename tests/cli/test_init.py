@@ -2,9 +2,12 @@ from pathlib import Path
 
 import pytest
 
+from mathmill.arxiv.splits import SPLITS, split_of
 from mathmill.cli.init import main
 from mathmill.config.loading import load_settings, read_yaml
 from mathmill.errors import InputError
+
+PAPER = r"\documentclass{article}\begin{document}%s \[ x = %d \] holds.\end{document}"
 
 
 @pytest.fixture(autouse=True)
@@ -17,6 +20,28 @@ def test_the_file_names_the_users_papers(name):
     Path(name).mkdir()
     main([name])
     assert load_settings(read_yaml(Path("mathmill.yaml"))).sources.arxiv == [name]
+
+
+def write_papers(count):
+    for number in range(count):
+        (paper := Path(f"papers/note{number}/main.tex")).parent.mkdir(parents=True)
+        paper.write_text(PAPER % ("We know that " * 50, number))
+    Path("papers/prose").mkdir()
+    Path("papers/prose/main.tex").write_text(r"\begin{document}No formula.\end{document}")
+    main(["papers"])
+    return load_settings(read_yaml(Path("mathmill.yaml"))).corpus.shares
+
+
+@pytest.mark.parametrize("count", [3, 4, 6])
+def test_a_few_papers_get_shares_that_leave_no_split_empty(count):
+    shares = write_papers(count)
+    assert {split_of(f"note{number}", shares) for number in range(count)} == set(SPLITS)
+    assert (shares.validation, shares.test) != (0.1, 0.1)
+
+
+def test_two_papers_are_too_few(caplog):
+    write_papers(2)
+    assert "Too few of these papers" in caplog.text
 
 
 def test_an_existing_file_is_kept():

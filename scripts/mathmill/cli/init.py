@@ -6,8 +6,10 @@ import logging
 import os
 import re
 import shlex
+from contextlib import suppress
 from pathlib import Path
 
+from mathmill.config.corpus import Shares
 from mathmill.config.home import HOME
 from mathmill.config.loading import preset_names
 from mathmill.errors import InputError
@@ -42,8 +44,9 @@ def main(arguments: list[str]) -> None:
     papers = [json.dumps(path, ensure_ascii=False) for path in options.papers or ["papers/"]]
     named = [] if options.out == SETTINGS_FILE else ["--configfile", str(options.out)]
     command = shlex.join(["mathmill", "run", *named])
+    text = _settings(papers, command, _name(options.papers, options.out), _shares(options.papers))
     try:
-        write_text(options.out, _settings(papers, command, _name(options.papers, options.out)))
+        write_text(options.out, text)
     except OSError as error:
         raise InputError(f"{options.out}: {error.strerror}") from error
     then = "Run" if options.papers else "Put your LaTeX sources in papers/, then run"
@@ -60,6 +63,19 @@ def _check_paths(papers: list[str], out: Path) -> None:
             raise InputError(f"{path!r}: the name is not plain UTF-8 text; rename it")
 
 
+def _shares(papers: list[str]) -> Shares:
+    from mathmill.cli.shares import USUAL, shares_for  # `mathmill run` imports this module
+
+    with suppress(InputError):  # the folder is still empty
+        if shares := shares_for(papers) if papers else USUAL:
+            return shares
+    log.warning(
+        "Too few of these papers have display formulas to give training, validation and test one"
+        " each. Add more before you run. `mathmill index` can search them as they are."
+    )
+    return USUAL
+
+
 def _name(papers: list[str], out: Path) -> str:
     """After a file of the user's choosing, or else after the papers; never a preset's."""
     source = out if out != SETTINGS_FILE else Path(*papers[:1] or ["papers"]).resolve()
@@ -67,7 +83,7 @@ def _name(papers: list[str], out: Path) -> str:
     return f"my-{name}" if name in preset_names() else name
 
 
-def _settings(papers: list[str], command: str, name: str) -> str:
+def _settings(papers: list[str], command: str, name: str, shares: Shares) -> str:
     return f"""\
 # Pre-trains MathBERT on your own papers:  {command}
 # Every other setting, with its comment: {HOME / "config.yaml"}
@@ -89,9 +105,8 @@ sources:
   questions: null  # headline generation
 
 corpus:
-  # Papers are held out by a hash of their name. Each split needs one, so with fewer than
-  # about 30 papers you may have to raise these.
-  shares: {{validation: 0.1, test: 0.1}}
+  # Papers are held out by a hash of their name, and each split needs at least one.
+  shares: {{validation: {shares.validation}, test: {shares.test}}}
 
 pretrain:
   start: google/bert_uncased_L-2_H-128_A-2  # any BERT's hub name or folder; null for scratch
