@@ -127,6 +127,7 @@ def hostile_run():
     return replace(
         _run(scores, [_lead("topics", "mathmill", "tfidf", -0.1, 0.0001)], **report),
         is_sample=True,
+        encoders={"my_own"},
         statistics=statistics,
         histories={"full": history, "no-opt": history},
         similarity={"rankings": {"mathbert": ranking, "bert": ranking}},

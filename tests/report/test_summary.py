@@ -52,7 +52,9 @@ def test_one_kind_of_training_beats_another_only_over_seeds(run_of, score, lead,
     scores = [score("topics", "mathbert", 0.5), score("topics", "untrained", 0.4)] * seeds
     run = run_of(scores, [lead("topics", "mathbert", "untrained", 0.1, 0.0001)] * seeds, seeds)
     [verdict] = verdicts(run)
-    assert verdict.startswith("MathBERT is 10.0 above Untrained") and verdict.endswith(ending)
+    assert verdict.startswith("MathBERT is 10.0 above Untrained MathBERT") and verdict.endswith(
+        ending
+    )
 
 
 def test_too_few_units_give_no_verdict(run_of, score, lead):

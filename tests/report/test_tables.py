@@ -6,12 +6,15 @@ from pathlib import Path
 
 import pytest
 
+from mathmill.files.jsonfiles import write_json
 from mathmill.report.figures import FIGURES
 from mathmill.report.fitting import fitted
 from mathmill.report.latex import as_tabular, escape
 from mathmill.report.paper import table_files
 from mathmill.report.published import published
+from mathmill.report.run import Run
 from mathmill.report.tables import TABLES, tables_of
+from mathmill.retriever.pairs import REMOVED, TRAINED
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -128,6 +131,33 @@ def test_one_seed_calls_no_training_better(run_of, lead):
 )
 def test_a_table_states_its_caveat(hostile_run, name, caveat):
     assert caveat in latex(name, hostile_run)
+
+
+@pytest.mark.parametrize(
+    ("settings", "warned"),
+    [
+        ({"encoders": {}}, False),
+        ({"encoders": {"mine": "a/model"}}, True),
+        ({"retrieval": {"encoder": "unscored"}}, True),
+    ],
+)
+def test_only_an_encoder_may_have_seen_the_collection(write_run, tmp_path, settings, warned):
+    write_run(tmp_path, {system: [0.5] * 12 for system in ("bm25", "mine", "mathmill")})
+    write_json(tmp_path / "settings.json", {"version": 1, "settings": settings})
+    assert ("Stack Exchange" in latex("retrieval-scores", Run.open(tmp_path))) == warned
+
+
+def test_the_retrievers_pairs_are_counted_by_source(run_of):
+    run = run_of()
+    run.statistics[TRAINED].update({"premises/star": 30, "own/file-1": 5})
+    run.statistics[REMOVED].update({"premises/star: a copy": 2, "premises/star: a query": 1})
+    rows = ours("retriever-pairs", run)
+    assert {key: (row["training"], row["removed"]) for key, row in rows.items()} == {
+        "premises/star": ("30", "3"),
+        "own/file-1": ("5", "0"),
+        "all": ("35", "3"),
+    }
+    assert "Premises, STAR" in latex("retriever-pairs", run)
 
 
 def test_the_papers_grid_reads_the_right_systems_on_the_test_split(run_of, score):

@@ -43,7 +43,8 @@ def test_the_sample_fills_the_tables_and_figures(results):
     tables, figures = (
         {p.stem for p in results.glob(it)} for it in ("tables/*.csv", "figures/*.pdf")
     )
-    assert set(TABLES) - tables <= {"mathbert-table5", "retrieval-judged", "retrieval-arqmath"}
+    not_run = {"mathbert-table5", "retrieval-judged", "retrieval-arqmath", "retriever-pairs"}
+    assert set(TABLES) - tables <= not_run
     assert figures == set(FIGURES)
 
 

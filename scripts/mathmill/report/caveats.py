@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Iterator
 
-from mathmill.evaluation.outcomes import SIMPLE_BASELINES
 from mathmill.report.estimates import Protocol
 
 SAMPLE = "The sample preset only shows that every stage runs: its scores mean nothing."
@@ -23,6 +22,7 @@ _MEMORY = (
     "General encoders may have seen Stack Exchange in training, so on collections drawn from it"
     " their scores may be partly memory."
 )
+_START = "The starting model is the retriever before its training."
 _JUDGED = (
     "Ranking only the judged documents is easy: even a random order scores high, and the scores"
     " do not compare with those of a search of the whole collection."
@@ -35,14 +35,15 @@ def is_training(system: str) -> bool:
     return bool(_TRAINING.fullmatch(system))
 
 
-def caveats(protocols: Collection[Protocol], systems: Collection[str]) -> Iterator[str]:
+def caveats(
+    protocols: Collection[Protocol], systems: Collection[str], encoders: Collection[str]
+) -> Iterator[str]:
     tuned = any(system == "structure" or system.startswith("mathmill") for system in systems)
     if tuned and any(protocol.task == "search" for protocol in protocols):
         yield _TUNED
     if any(protocol.setting == "judged documents" for protocol in protocols):
         yield _JUDGED
-    if (
-        any(protocol.task == "retrieval" for protocol in protocols)
-        and set(systems) - SIMPLE_BASELINES
-    ):
+    if {"start", "retriever"} <= set(systems):
+        yield _START
+    if set(systems) & set(encoders) and any(it.task == "retrieval" for it in protocols):
         yield _MEMORY

@@ -11,7 +11,7 @@ _SYSTEMS = {
     "neighbours": "Neighbours",
     "constant": "Constant",
     "longest-formula": "Longest formula",
-    "untrained": "Untrained",
+    "untrained": "Untrained MathBERT",
     "lead": "First sentence",
     "tail": "Last sentence",
     "textrank": "TextRank",
@@ -41,6 +41,7 @@ _SYSTEMS = {
     "bert-fused": "BERT-fused",
     "mathbert-fused": "MathBERT-fused",
     "mathmill": "mathmill",
+    "mathmill-no-model": "mathmill, no model",
     "start": "Starting model",  # of pre-training, or of the retriever
     "retriever": "Retriever",
     "chance": "Chance",
@@ -59,8 +60,8 @@ _MEASURES = {
     "bpref full": "bpref, full",
     "bpref harmonic mean": "bpref, harmonic mean",
     "harmonic mean": "H-mean",
-    "precision": "Prec.",
-    "recall": "Rec.",
+    "precision": "Precision",
+    "recall": "Recall",
     "f1": "Macro F1",
     "recall@10": "R@10",
     "recall@100": "R@100",
@@ -69,6 +70,7 @@ _BUILT_IN = _SYSTEMS | _DATASETS | _MEASURES
 _VARIANT = re.compile(
     r"(.+?)-(pairwise|(?<=mathmill-)fused|contrastive|(?:expressions|symbols|characters).*)"
 )
+_RERANKED = re.compile(r"re-ranked top (\d+) of (.+)")
 # The only setting of their datasets, or the plain one.
 _UNSAID = ("all questions", "all candidates", "all documents")
 _SPLITS = {"concrete": "", "random-test": "split by formula"}
@@ -80,6 +82,8 @@ class Names(dict[str, str]):
     def __missing__(self, key: str) -> str:
         if key not in _BUILT_IN and (found := _VARIANT.fullmatch(key)):
             return f"{self[found[1]]}, {found[2].replace('-', ' ')}"
+        if found := _RERANKED.fullmatch(key):
+            return f"{self[found[2]]}'s top {found[1]}, re-ranked"
         return _BUILT_IN.get(key, key)
 
     def heading(self, key: str) -> str:

@@ -26,7 +26,7 @@ from mathmill.report.templates import render
 
 # The page includes these. A rule's code digest covers the files that its modules name.
 _PARTS = {"css": "report.css", "macros": "macros.html.jinja"}
-_LOSSES = re.compile(r"dropped|skipped|left out|without")
+_LOSSES = re.compile(r"dropped|skipped|left out|removed|without")
 _SKILLS = {
     "formula_mlm_accuracy": "fills in a hidden symbol",
     "mlm_accuracy": "fills in any hidden token",
@@ -94,7 +94,7 @@ def render_page(run: Run, tables: Tables, pictures: Sequence[Picture], extras: E
         sample=caveats.SAMPLE,
         standings=summary,
         controls=CONTROLS,
-        caveats=list(_caveats(summary)),
+        caveats=list(_caveats(run, summary)),
         skills=list(_skills(run)),
         commands=_commands(run, extras),
         tables=tables,
@@ -115,9 +115,9 @@ def _warnings(run: Run) -> Iterator[str]:
             yield f"{name} is left out, because the experiment {waiting[0]} has not been run."
 
 
-def _caveats(summary: Sequence[Standing]) -> Iterator[str]:
+def _caveats(run: Run, summary: Sequence[Standing]) -> Iterator[str]:
     systems = [system for it in summary for system in it.scores]
-    yield from caveats.caveats([it.protocol for it in summary], systems)
+    yield from caveats.caveats([it.protocol for it in summary], systems, run.encoders)
     if not all(number.interval for it in summary for number in it.scores.values()):
         yield caveats.TOO_FEW
 

@@ -1,12 +1,13 @@
 """What a run produced, as tables, figures and the page read it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from mathmill.config.report import Report
+from mathmill.config.retriever import RETRIEVER, START
 from mathmill.evaluation.outcomes import SIMPLE_BASELINES
 from mathmill.evaluation.rows import read_comparisons, read_scores
 from mathmill.evaluation.stored import Units, read_units
@@ -23,9 +24,10 @@ from mathmill.report.estimates import (
     pool_scores,
 )
 from mathmill.report.names import Names
-from mathmill.report.sources import RunFiles, ScoreFiles
+from mathmill.report.sources import RunFiles, ScoreFiles, read_settings
 
 VERSION = 1
+RECOMMENDED = "mathmill"
 FAILURES = "Systems that failed"
 # What the summary shows, where a run has it.
 _MAIN_SETTINGS = {
@@ -51,6 +53,7 @@ class Run:
     differences: Sequence[Difference] = ()
     seeds: int = 1
     outcomes: Sequence[Path] = ()
+    encoders: Collection[str] = ()  # the systems that rest on a model trained elsewhere
     is_sample: bool = False
     report: Report = field(default_factory=Report)
     experiments: Mapping[str, "Run"] = field(default_factory=dict)  # those that `report` names
@@ -87,7 +90,8 @@ class Run:
         seeds = len(files.metrics)
         results = pool_scores(score for path in files.metrics for score in read_scores(path))
         tests = (row for path in files.comparisons for row in read_comparisons(path))
-        return cls(results, pool_differences(tests, seeds), seeds, files.outcomes)
+        encoders = {name for path in files.settings for name in _encoders(read_settings(path))}
+        return cls(results, pool_differences(tests, seeds), seeds, files.outcomes, encoders)
 
     @cached_property
     def names(self) -> Names:
@@ -148,6 +152,12 @@ class Run:
     def _leads(self) -> dict[tuple[Protocol, str, str, str], Difference]:
         both = (*(d.reversed() for d in self.differences), *self.differences)
         return {(d.protocol, d.metric, d.system, d.baseline): d for d in both}
+
+
+def _encoders(settings: Mapping[str, Any]) -> list[str]:
+    within = [RECOMMENDED] if settings.get("retrieval", {}).get("encoder") else []
+    ours = [START, RETRIEVER] if settings.get("retriever", {}).get("scored") else []
+    return [*settings.get("encoders", ()), *ours, *within]
 
 
 def read_document(path: Path | None) -> dict[str, Any]:

@@ -90,7 +90,8 @@ class Grid:
         rivals = sum(map(caveats.is_training, systems)) > 1 or len(set(systems)) < len(systems)
         if rivals and any(entry.run.seeds < 2 for entry in self.entries):
             yield caveats.ONE_SEED
-        yield from caveats.caveats(protocols, systems)
+        encoders = [entry.system for entry in self.entries if entry.system in entry.run.encoders]
+        yield from caveats.caveats(protocols, systems, encoders)
 
 
 def waiting_for(run: Run, selection: Selection) -> list[str]:

@@ -8,7 +8,7 @@ from typing import Any, Self
 from mathmill.errors import InputError
 from mathmill.files.versions import read_versioned
 
-_SCORE_FILES = ("metrics.tsv", "comparisons.tsv", "outcomes.parquet")
+_SCORE_FILES = ("metrics.tsv", "comparisons.tsv", "outcomes.parquet", "settings.json")
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,7 @@ class ScoreFiles:
     metrics: Sequence[Path]
     comparisons: Sequence[Path]
     outcomes: Sequence[Path] = ()  # each unit's results, for tests that comparisons.tsv lacks
+    settings: Sequence[Path] = ()
 
     @classmethod
     def within(cls, folder: Path) -> Self:
@@ -44,7 +45,10 @@ def folder_of(experiment: str, results: Path = Path("results")) -> Path:
 
 
 def recorded_settings(folder: Path) -> dict[str, Any]:
-    path = folder / "settings.json"
+    return read_settings(folder / "settings.json")
+
+
+def read_settings(path: Path) -> dict[str, Any]:
     return read_versioned(path, 1)["settings"] if path.is_file() else {}
 
 

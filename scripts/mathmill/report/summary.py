@@ -8,10 +8,9 @@ from dataclasses import dataclass
 from mathmill.evaluation.outcomes import SIMPLE_BASELINES
 from mathmill.report.caveats import is_training
 from mathmill.report.estimates import Difference, Protocol, corrected
-from mathmill.report.run import Run
+from mathmill.report.run import RECOMMENDED, Run
 from mathmill.report.table import Number
 
-RECOMMENDED = "mathmill"
 CONTROLS = ("random", "popularity", "neighbours", "constant", "longest-formula", "untrained")
 # What training adds.
 _PAIRS = (

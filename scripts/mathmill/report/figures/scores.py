@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
     from mathmill.report.run import Run
 
-_MOST_PANELS, _MOST_LEADS = 15, 7
+_MOST_PANELS, _MOST_LEADS = 15, 6
 _ROW = 0.15  # inches
 _DIFFERENCES = (
     "The leading systems' differences from each benchmark's strongest simple baseline, with 95%"
@@ -35,7 +35,7 @@ def differences(run: Run) -> Figure | None:
     if not tested:
         return None
     across = min(len(tested), 3)
-    drawing = new_figure(ceil(len(tested) / across) * 1.7, wide=across > 1)
+    drawing = new_figure(ceil(len(tested) / across) * 1.95, wide=across > 1)
     for axes, standing in zip(_panels(drawing, len(tested), across), tested, strict=True):
         _leads(axes, run, standing)
     return drawing
@@ -49,9 +49,9 @@ def _leads(axes: Axes, run: Run, it: Standing) -> None:
         axes.plot([low, high], [place, place], color=COLOURS[0])
         fill = COLOURS[0] if lead.is_significant else "white"
         axes.plot(value, place, "o", color=COLOURS[0], markerfacecolor=fill)
-    _name_rows(axes, [label(run.names[system], 20) for system, *_ in shown])
-    title = f"{run.names.protocol(it.protocol)}: {run.names[it.metric]}"
-    axes.set_title(label(title, 30, 2), loc="right")
+    _name_rows(axes, [label(run.names[system], 22) for system, *_ in shown])
+    title = (run.names.protocol(it.protocol), run.names[it.metric])
+    axes.set_title("\n".join(label(part, 35) for part in title), loc="right")
     axes.set_xlabel(label(f"Lead over {run.names[it.baseline or '']}"), loc="right")
     axes.locator_params("x", nbins=3)
 
@@ -102,7 +102,7 @@ def _bars(axes: Axes, grid: Grid, column: Column) -> None:
         axes.plot([low, high], [place, place], color="black", marker="|", linewidth=0.8)
     _name_rows(axes, [label(grid.label(entry), 32) for entry in grid.entries])
     axes.set(xlabel=_measure(grid, column), xlim=(0, None))
-    axes.locator_params("x", nbins=3)
+    axes.locator_params("x", nbins=3 if len(grid.columns) > 1 else 5)
 
 
 def _lines(axes: Axes, grid: Grid, column: Column, systems: Sequence[str]) -> None:

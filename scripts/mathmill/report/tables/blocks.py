@@ -35,7 +35,7 @@ def score_table(run: Run, blocks: Mapping[str, Columns], notes: Sequence[str] = 
     shown = [row.key for block in built for row in block.rows]
     if run.seeds < 2 and len(set(filter(caveats.is_training, shown))) > 1:
         notes = [*notes, caveats.ONE_SEED]
-    return Table("system", keys, built, [*notes, *caveats.caveats(protocols, shown)])
+    return Table("system", keys, built, [*notes, *caveats.caveats(protocols, shown, run.encoders)])
 
 
 def _tested(run: Run, protocol: Protocol, metric: str, systems: list[str]) -> list[Number | None]:

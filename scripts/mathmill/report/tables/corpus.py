@@ -45,10 +45,12 @@ def pretraining_accuracy(run: Run) -> Table:
     for protocol in run.protocols("pretrain"):
         rows = [
             Row(system, [cell(run, protocol, system, m) for m in _OBJECTIVES.values()])
-            for system in run.systems(protocol)
+            for system in sorted(
+                run.systems(protocol), key=lambda s: (s == "mathbert", s == "start")
+            )
         ]
         blocks.append(Block(f"variant: {protocol.setting}", rows))
-    names = Names({"start": "Before pre-training", "mathbert": "After pre-training", **_INPUTS})
+    names = Names({"start": "Before training", "mathbert": "After training", **_INPUTS})
     return Table("system", list(_OBJECTIVES), blocks, [_OBJECTIVES_NOTE], names=names)
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from mathmill.report.estimates import Protocol
 from mathmill.report.run import Run
@@ -16,6 +17,7 @@ _TOKENISATIONS = {
     "characters": "characters",
 }
 _SIZES = (50, 100, 200)
+_PVDBOW = "PV-DBOW is paragraph vectors (distributed bag of words), of the size shown under it."
 _SHORT_NAMES = {"tfidf-symbols": "tfidf", "pvdbow-symbols-100": "pvdbow"}
 _SYSTEMS = ("tfidf", "pvdbow", "neighbours", "mathbert", "mathmill")
 
@@ -70,7 +72,8 @@ def tokenisations(run: Run) -> Table:
         return Row(_TOKENISATIONS[tokens], cells)
 
     columns = ["TF-IDF", *(f"PV-DBOW: {size}" for size in _SIZES)]
-    return _by_dataset(run, "tokens", columns, lambda p: [row(p, t) for t in _TOKENISATIONS])
+    built = _by_dataset(run, "tokens", columns, lambda p: [row(p, t) for t in _TOKENISATIONS])
+    return replace(built, notes=[_PVDBOW])
 
 
 @table("nlps-table3", "premises", "Premise selection within a category (MAP)", "NL-PS, Table 3")
