@@ -53,3 +53,5 @@ if [ ! -x "$VENV/bin/python" ] || [ "$(cat "$VENV/installed" 2>/dev/null)" != "$
 fi
 exec 9<&-
 export PATH="$VENV/bin:$PATH"
+# Where PYTHONDONTWRITEBYTECODE is set, as in many containers, each job would compile the library again.
+python -m compileall -q "$ROOT/scripts" >/dev/null || true
