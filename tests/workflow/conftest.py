@@ -3,6 +3,8 @@ import re
 import shutil
 import subprocess
 import sys
+import sysconfig
+import venv
 
 import pytest
 
@@ -38,6 +40,26 @@ def copy_checkout(root):
         return folder
 
     return copy
+
+
+@pytest.fixture(scope="session")
+def installed(copy_checkout, tmp_path_factory):
+    """An environment with a wheel built from a git URL. It borrows only our dependencies."""
+
+    def call(*command):
+        subprocess.run(command, env=os.environ | {"PYTHONPATH": ""}, check=True)
+
+    source, home = copy_checkout(tmp_path_factory.mktemp("git")), tmp_path_factory.mktemp("an env")
+    git = ["git", "-C", source, "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    for step in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "--message", "all"]):
+        call(*git, *step)
+    pip, alone = [sys.executable, "-m", "pip"], ["--no-deps", "--no-index", "--no-cache-dir"]
+    call(*pip, "wheel", *alone, "--no-build-isolation", "-w", home, f"git+{source.as_uri()}")
+    venv.create(home, symlinks=True)
+    call(*pip, "--python", home / "bin/python", "install", *alone, *home.glob("*.whl"))
+    [packages] = home.glob("lib/*/site-packages")
+    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib") + "\n")
+    return home
 
 
 @pytest.fixture(scope="session")

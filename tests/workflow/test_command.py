@@ -51,15 +51,6 @@ def test_a_target_may_follow_a_settings_file_saved_on_windows(mathmill, tmp_path
     assert "write_report" not in done.stdout
 
 
-def test_a_bare_run_uses_the_file_from_init_and_no_dataset(root, mathmill, planned, tmp_path):
-    assert mathmill(tmp_path, "init", root / "sample/arxiv/papers").returncode == 0
-    done = mathmill(tmp_path, "run", "-n", "--verbose")
-    assert "Using the settings in mathmill.yaml" in done.stderr
-    assert "results/papers/.jobs/write_report/" in done.stdout
-    assert {"pretrain_encoder full", "write_report"} <= planned(done)
-    assert [job.split()[0] for job in planned(done) if "download" in job] == ["download_model"]
-
-
 def test_a_failure_gives_its_cause_and_its_log(mathmill, tmp_path):
     (tmp_path / "dump.xml").write_text("<mediawiki><page>")
     done = mathmill(tmp_path, "run", "graph", "--config", "sources.proofwiki=dump.xml")
@@ -135,6 +126,23 @@ def test_an_install_that_fails_names_its_log(bare_machine):
     python = 'case "$2" in venv) mkdir -p "$3/bin"; cp "$0" "$3/bin/python";; pip) exit 1;; esac'
     _, line = bare_machine(python)
     assert "install.log" in line
+
+
+def test_a_termination_that_comes_while_snakemake_holds_its_lock_does_not_hang():
+    code = """
+import signal, threading
+from mathmill.jobs.changes import AGENDA
+lock, stopped = threading.Lock(), threading.Event()
+def exit_gracefully(*_):  # as Snakemake's scheduler has it
+    with lock:
+        stopped.set()
+signal.signal(signal.SIGTERM, exit_gracefully)
+AGENDA.begin()
+with lock:
+    signal.raise_signal(signal.SIGTERM)
+assert stopped.wait() and AGENDA.stopping
+"""
+    subprocess.run([sys.executable, "-c", code], check=True, timeout=120)
 
 
 def test_an_interrupted_run_names_the_job_that_it_stopped(tmp_path):

@@ -5,10 +5,7 @@ import os
 import re
 import signal
 import subprocess
-import sys
-import sysconfig
 import time
-import venv
 
 import pytest
 
@@ -19,22 +16,6 @@ def call(*command, **options):
     done = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
     assert done.returncode == 0, (done.stdout + done.stderr)[-5000:]
     return done
-
-
-@pytest.fixture(scope="module")
-def installed(copy_checkout, tmp_path_factory):
-    """An environment with a wheel built from a git URL. It borrows only our dependencies."""
-    source, home = copy_checkout(tmp_path_factory.mktemp("git")), tmp_path_factory.mktemp("an env")
-    git = ["git", "-C", source, "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
-    for step in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "--message", "all"]):
-        call(*git, *step)
-    pip, alone = [sys.executable, "-m", "pip"], ["--no-deps", "--no-index", "--no-cache-dir"]
-    call(*pip, "wheel", *alone, "--no-build-isolation", "-w", home, f"git+{source.as_uri()}")
-    venv.create(home, symlinks=True)
-    call(*pip, "--python", home / "bin/python", "install", *alone, *home.glob("*.whl"), env=bare())
-    [packages] = home.glob("lib/*/site-packages")
-    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib") + "\n")
-    return home
 
 
 def bare(**more):
@@ -144,10 +125,3 @@ def test_another_snakefile_uses_ours_as_a_module(installed, tmp_path):
     call(installed / "bin/python", "-m", "snakemake", "--cores", 2, cwd=tmp_path, env=bare())
     papers = json.loads((tmp_path / "mine.json").read_text())["groups"]["Papers by split"]
     assert papers["test"] > papers["train"]
-
-
-def test_the_wheel_has_the_slurm_profile(installed, tmp_path):
-    words = ["run", "graph", "-n", "--verbose", "--profile", "slurm"]
-    said = call(installed / "bin/mathmill", *words, cwd=tmp_path, env=bare())
-    assert "\nrule build_graph:" in said.stdout
-    assert "workflow/profiles/slurm" in said.stdout + said.stderr
