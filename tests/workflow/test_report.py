@@ -10,6 +10,8 @@ import pytest
 from mathmill.report.figures import FIGURES
 from mathmill.report.tables import TABLES
 
+DRAWN = set(FIGURES) - {"pretraining-progress"}  # the sample takes no snapshots
+
 
 @pytest.fixture(scope="module")
 def results(sample_run):
@@ -45,13 +47,13 @@ def test_the_sample_fills_the_tables_and_figures(results):
     )
     not_run = {"mathbert-table5", "retrieval-judged", "retrieval-arqmath", "retriever-pairs"}
     assert set(TABLES) - tables <= not_run
-    assert figures == set(FIGURES)
+    assert figures == DRAWN
 
 
 def test_the_page_shows_every_figure_and_needs_no_other_file(results):
     page = (results / "report.html").read_text(encoding="utf-8")
     assert "its scores mean nothing" in page
-    assert re.findall(r'src="(.{22})', page) == ["data:image/png;base64,"] * len(FIGURES)
+    assert re.findall(r'src="(.{22})', page) == ["data:image/png;base64,"] * len(DRAWN)
     assert "<script" not in page and "<math" in page
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from mathmill.config.corpus import Shares
 from mathmill.config.home import HOME
-from mathmill.config.loading import preset_names
+from mathmill.config.loading import load_settings, preset_names
 from mathmill.errors import InputError
 from mathmill.files.atomic import write_text
 
@@ -84,6 +84,7 @@ def _name(papers: list[str], out: Path) -> str:
 
 
 def _settings(papers: list[str], command: str, name: str, shares: Shares) -> str:
+    training = load_settings({"preset": "cpu"}).pretrain.training
     return f"""\
 # Pre-trains MathBERT on your own papers:  {command}
 # Every other setting, with its comment: {HOME / "config.yaml"}
@@ -111,9 +112,10 @@ corpus:
 pretrain:
   start: google/bert_uncased_L-2_H-128_A-2  # any BERT's hub name or folder; null for scratch
   training:
-    steps: 1000  # about ten minutes on two cores
-    batch_size: 32
-    learning_rate: 1.0e-3  # for BERT-base, about 5.0e-5
+    steps: {training.steps}  # the run shows the time that they take
+    batch_size: {training.batch_size}
+    learning_rate: {training.learning_rate:.1e}  # for BERT-base, about 5.0e-5
+  snapshots: []  # steps at which the model is also saved, and scored on search and topics
 
 compute:
   gpus: 0

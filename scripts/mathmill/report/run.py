@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from mathmill.config.pretrain import SNAPSHOT
 from mathmill.config.report import Report
 from mathmill.config.retriever import RETRIEVER, START
 from mathmill.evaluation.outcomes import SIMPLE_BASELINES
@@ -61,6 +62,7 @@ class Run:
     histories: Mapping[str, History] = field(default_factory=dict)
     similarity: Mapping[str, Any] = field(default_factory=dict)
     confusions: Mapping[str, Any] = field(default_factory=dict)
+    snapshots: Results = field(default_factory=dict)  # of pre-training; only one figure shows them
 
     @classmethod
     def read(cls, files: RunFiles, report: Report | None = None, is_sample: bool = False) -> "Run":
@@ -88,10 +90,13 @@ class Run:
     @classmethod
     def _scored(cls, files: ScoreFiles) -> "Run":
         seeds = len(files.metrics)
-        results = pool_scores(score for path in files.metrics for score in read_scores(path))
-        tests = (row for path in files.comparisons for row in read_comparisons(path))
+        scores = [score for path in files.metrics for score in read_scores(path)]
+        results = pool_scores(it for it in scores if not it.system.startswith(SNAPSHOT))
+        snapshots = pool_scores(it for it in scores if it.system.startswith(SNAPSHOT))
+        rows = (row for path in files.comparisons for row in read_comparisons(path))
+        tests = pool_differences((it for it in rows if not it.system.startswith(SNAPSHOT)), seeds)
         encoders = {name for path in files.settings for name in _encoders(read_settings(path))}
-        return cls(results, pool_differences(tests, seeds), seeds, files.outcomes, encoders)
+        return cls(results, tests, seeds, files.outcomes, encoders, snapshots=snapshots)
 
     @cached_property
     def names(self) -> Names:

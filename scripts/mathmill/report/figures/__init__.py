@@ -6,13 +6,23 @@ from typing import Any
 
 from mathmill.files.atomic import write_text
 from mathmill.report.catalogue import Exhibit
-from mathmill.report.figures import confusions, counts, curves, scores, trees
+from mathmill.report.figures import confusions, counts, curves, progress, scores, trees
 from mathmill.report.paper import MARK, caption
 from mathmill.report.run import Run
 from mathmill.report.style import figure, save
 
 FIGURES = figure
-__all__ = ["FIGURES", "confusions", "counts", "curves", "draw", "figures_of", "scores", "trees"]
+__all__ = [
+    "FIGURES",
+    "confusions",
+    "counts",
+    "curves",
+    "draw",
+    "figures_of",
+    "progress",
+    "scores",
+    "trees",
+]
 
 
 def figures_of(run: Run) -> list[Exhibit[Any]]:
