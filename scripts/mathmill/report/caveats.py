@@ -11,7 +11,7 @@ TOO_FEW = (
     " because so few cannot be resampled."
 )
 ONE_SEED = (
-    "Each model was trained with one seed, so a gap between two models does not show that one"
+    "The scores are from one seed, so a gap between two trained models does not show that one"
     " kind of training is better."
 )
 _TUNED = (

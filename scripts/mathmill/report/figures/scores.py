@@ -112,7 +112,9 @@ def _lines(axes: Axes, grid: Grid, column: Column, systems: Sequence[str]) -> No
         ends = [_ends(grid.number(e, column) if e in grid.entries else None) for e in entries]
         errors = [[max(v - low, 0) for v, low, _ in ends], [max(h - v, 0) for v, _, h in ends]]
         values = [value for value, *_ in ends]
-        axes.errorbar(range(len(ends)), values, errors, elinewidth=0.5, capsize=2, **line(place))
+        aside = 0.12 * (place - (len(systems) - 1) / 2) / len(systems)  # so that whiskers show
+        across = [number + aside for number in range(len(ends))]
+        axes.errorbar(across, values, errors, elinewidth=0.5, capsize=2, **line(place))
     names = [label(grid.names[name], max(8, 40 // len(grid.runs)), 2) for name in grid.runs]
     axes.set_xticks(range(len(names)), names)
     axes.set(ylabel=_measure(grid, column), xlim=(-0.4, len(names) - 0.6))
