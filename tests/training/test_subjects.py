@@ -1,7 +1,5 @@
 import numpy as np
-import pytest
 
-from mathmill.errors import InputError
 from mathmill.model.scratch import learn_word_pieces
 from mathmill.model.vocabulary import Vocabulary
 from mathmill.training.examples import ExampleStore, write_examples
@@ -31,6 +29,6 @@ def test_a_held_out_paper_lies_nearest_to_papers_with_its_words_and_moves_none(t
     assert np.array_equal(subjects(tmp_path, TRAIN, ["model"])[0], train)
 
 
-def test_one_paper_is_too_few(tmp_path):
-    with pytest.raises(InputError, match=r"set pretrain\.objectives\.subjects to 0"):
-        subjects(tmp_path, TRAIN[:1])
+def test_with_one_training_paper_every_subject_is_zero(tmp_path):
+    tables = subjects(tmp_path, TRAIN[:1], TRAIN[1:])
+    assert [(len(it), it["subject"].any()) for it in tables] == [(1, False), (4, False)]

@@ -12,9 +12,8 @@ from scipy import sparse
 from sklearn.decomposition import PCA
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.pipeline import Pipeline, make_pipeline
-from sklearn.preprocessing import Normalizer
+from sklearn.preprocessing import FunctionTransformer, Normalizer
 
-from mathmill.errors import InputError
 from mathmill.files.atomic import atomic_path
 from mathmill.model.pooled import SUBJECT_WIDTH
 from mathmill.training.examples import ExampleStore
@@ -40,7 +39,8 @@ def write_subjects(stores: Sequence[ExampleStore], words: int, paths: Sequence[P
 def _fit(store: ExampleStore, words: int) -> Pipeline:
     papers = store.papers()
     if len(papers) < 2:
-        raise InputError("one training paper has no subject: set pretrain.objectives.subjects to 0")
+        # One paper differs from no other, so every subject is zero.
+        return make_pipeline(FunctionTransformer(lambda counts: np.zeros((counts.shape[0], 1))))
     sample = papers[:: -(-len(papers) // _MOST_PAPERS)]
     components = PCA(min(SUBJECT_WIDTH, len(sample) - 1), svd_solver="arpack", random_state=0)
     analysis = make_pipeline(TfidfTransformer(sublinear_tf=True), components, Normalizer())
