@@ -1,3 +1,4 @@
+from dataclasses import replace
 from math import nan
 
 import pytest
@@ -84,4 +85,13 @@ def test_a_terminal_gets_the_best_ours_and_the_baseline(run_of, score):
     values = {"bm25": 0.2, "random": 0, "mathmill": 0.3, "mine": 0.4}
     assert score_lines(run_of([score("retrieval", *pair) for pair in values.items()])) == [
         "stacks (dev), nDCG@10: mine 0.400, mathmill 0.300, bm25 0.200"
+    ]
+
+
+def test_a_run_with_no_benchmark_ends_with_what_the_model_learnt(run_of, score):
+    values = {"mathbert": 0.58, "start": 0.52, "chance": 0.54}
+    where = {"setting": "full", "metric": "ccp_accuracy"}
+    rows = [replace(score("topics", *it, **where), task="pretrain") for it in values.items()]
+    assert score_lines(run_of(rows)) == [
+        "The model matches a formula to its prose: 52.0% before, 58.0% after (chance 54.0%)"
     ]

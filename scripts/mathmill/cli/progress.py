@@ -115,7 +115,7 @@ def _status(jobs: Sequence[_Followed], elapsed: float) -> str:
     parts = [f"{sum(job.done for job in jobs)} of {len(jobs)} jobs done in {duration(elapsed)}"]
     if failed := sum(job.failed for job in jobs):
         parts.append(f"{failed} failed")
-    elif not AGENDA.stopping and (left := time_left(jobs, elapsed)):
+    elif not AGENDA.stopping and (left := time_left(jobs, elapsed) or 0) >= 1:
         parts.append(f"about {duration(left)} left")
     longest = sorted(running, key=lambda job: (job.reported or 0, job.worked))[-1:]
     return "; ".join([", ".join(parts), *map(_doing, longest)])[:200]

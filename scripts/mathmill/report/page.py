@@ -20,19 +20,12 @@ from mathmill.report.paper import Tables
 from mathmill.report.run import FAILURES, Run
 from mathmill.report.selection import waiting_for
 from mathmill.report.style import is_wide
-from mathmill.report.summary import CONTROLS, Standing, standings
-from mathmill.report.table import Number
+from mathmill.report.summary import CONTROLS, Standing, skills, standings
 from mathmill.report.templates import render
 
 # The page includes these. A rule's code digest covers the files that its modules name.
 _PARTS = {"css": "report.css", "macros": "macros.html.jinja"}
 _LOSSES = re.compile(r"dropped|skipped|left out|removed|without")
-_SKILLS = {
-    "formula_mlm_accuracy": "fills in a hidden symbol",
-    "mlm_accuracy": "fills in any hidden token",
-    "ccp_accuracy": "matches a formula to its prose",
-    "msp_accuracy": "restores an edge of a tree",
-}
 
 
 @dataclass(frozen=True)
@@ -95,7 +88,7 @@ def render_page(run: Run, tables: Tables, pictures: Sequence[Picture], extras: E
         standings=summary,
         controls=CONTROLS,
         caveats=list(_caveats(run, summary)),
-        skills=list(_skills(run)),
+        skills=list(skills(run)),
         commands=_commands(run, extras),
         tables=tables,
         pictures=pictures,
@@ -120,15 +113,6 @@ def _caveats(run: Run, summary: Sequence[Standing]) -> Iterator[str]:
     yield from caveats.caveats([it.protocol for it in summary], systems, run.encoders)
     if not all(number.interval for it in summary for number in it.scores.values()):
         yield caveats.TOO_FEW
-
-
-def _skills(run: Run) -> Iterator[tuple[str, Number, Number]]:
-    """What the full model does on test papers, before and after pre-training."""
-    for protocol in (p for p in run.protocols("pretrain") if p.setting == "full"):
-        for metric, skill in _SKILLS.items():
-            before, after = (run.score(protocol, it, metric) for it in ("start", "mathbert"))
-            if before and after:
-                yield skill, Number(before, percent=True), Number(after, percent=True)
 
 
 def _commands(run: Run, extras: Extras) -> list[str]:

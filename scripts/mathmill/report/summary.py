@@ -23,6 +23,12 @@ _PAIRS = (
 _TOKENISATION = re.compile(r"(tfidf|pvdbow)-(expressions|symbols|characters)(-\d+)?")
 # As NL-PS and the retrieval literature do. MathBERT prints percentages.
 FRACTIONS = ("premises", "retrieval")
+_SKILLS = {
+    "formula_mlm_accuracy": "fills in a hidden symbol",
+    "mlm_accuracy": "fills in any hidden token",
+    "ccp_accuracy": "matches a formula to its prose",
+    "msp_accuracy": "restores an edge of a tree",
+}
 Families = dict[tuple[Protocol, str], list[Difference]]
 
 
@@ -33,6 +39,24 @@ class Standing:
     baseline: str | None
     scores: dict[str, Number]  # best first
     verdicts: list[str]
+
+
+@dataclass(frozen=True)
+class Skill:
+    name: str
+    before: Number
+    after: Number
+    chance: Number | None
+
+
+def skills(run: Run) -> Iterator[Skill]:
+    """What the full model does on test papers, before and after pre-training."""
+    for protocol in (p for p in run.protocols("pretrain") if p.setting == "full"):
+        for metric, name in _SKILLS.items():
+            scores = (run.score(protocol, it, metric) for it in ("start", "mathbert", "chance"))
+            before, after, chance = (Number(it, percent=True) if it else None for it in scores)
+            if before and after:
+                yield Skill(name, before, after, chance)
 
 
 def systems_of(run: Run, protocols: Iterable[Protocol]) -> list[str]:
@@ -120,4 +144,9 @@ def score_lines(run: Run) -> list[str]:
         shown = dict.fromkeys([next(iter(it.scores)), RECOMMENDED, it.baseline])
         scores = ", ".join(f"{s} {it.scores[s].value}" for s in shown if s in it.scores)
         lines.append(f"{run.names.protocol(it.protocol)}, {run.names[it.metric]}: {scores}")
-    return lines
+    return lines or list(map(_skill_line, skills(run)))
+
+
+def _skill_line(it: Skill) -> str:
+    chance = f" (chance {it.chance.value}%)" if it.chance else ""
+    return f"The model {it.name}: {it.before.value}% before, {it.after.value}% after{chance}"

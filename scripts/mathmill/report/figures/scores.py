@@ -53,7 +53,8 @@ def _leads(axes: Axes, run: Run, it: Standing) -> None:
     title = (run.names.protocol(it.protocol), run.names[it.metric])
     axes.set_title("\n".join(label(part, 35) for part in title), loc="right")
     axes.set_xlabel(label(f"Lead over {run.names[it.baseline or '']}"), loc="right")
-    axes.locator_params("x", nbins=3)
+    axes.locator_params("x", nbins=3, steps=[1, 2, 5, 10])
+    axes.xaxis.set_major_formatter(lambda lead, _: f"{lead:zg}".replace("-", "−"))
 
 
 def declared_figures(run: Run) -> Iterator[Exhibit[Figure]]:
