@@ -30,13 +30,17 @@ benchmarks:
   stacks: ../shared/data/retrieval/stacks
   named-formulas: {path: ../shared/data/retrieval/named-formulas, documents: formula}
 
-retrieval: {encoder: minilm, max_length: 128}
+retriever: {scored: true}
+retrieval: {encoder: retriever, max_length: 128}
+premises: {recommender_encoder: retriever, ranker: {queries: 4000}}
 
 systems:
+  # MiniLM is the retriever's start, so wherever documents are ranked it is scored as `start`.
+  minilm: {benchmarks: [topicmath]}
   # Not on the rebuilt dump, whose links a script made: its 20,000 statements take long to encode.
-  minilm:
-    benchmarks:
-      [ntcir12, topicmath, star, arqmath-formulas, arqmath-answers, duplicates, stacks, named-formulas]
+  start:
+    benchmarks: [ntcir12, star, arqmath-formulas, arqmath-answers, duplicates, stacks, named-formulas]
+  mathbert-pairwise: {benchmarks: [star]}
 
 headlines:
   splits: {validation_for_training: 0.8}  # this copy of OFEQ-10k has no training file

@@ -55,8 +55,8 @@ def with_systems(plan: BenchmarkPlan, added: Mapping[str, SystemPlan]) -> Benchm
 def scored(settings: Settings, plan: BenchmarkPlan, group: Group) -> list[str]:
     """A system that is switched off still runs if another is built on it."""
     given = settings.systems
-    # An encoder's limits hold for its fine-tuned systems too.
-    stems = {name: re.sub(r"-(pairwise|tuned)$", "", name) for name in group.systems}
+    # An encoder's limits hold for its pairwise system too.
+    stems = {name: re.sub(r"-pairwise$", "", name) for name in group.systems}
     stems = {name: stem for name, stem in stems.items() if stem in settings.encoders}
     limits = (
         (name, given.get(name) or given.get(stems.get(name, "")) or SystemSettings())
