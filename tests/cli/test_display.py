@@ -133,3 +133,13 @@ def test_only_the_wikis_titles_get_links(tmp_path, place, titles, has_pages):
     (tmp_path / place).mkdir(parents=True)
     Dataset(tuple(Statement(it, "x", it) for it in titles)).write(tmp_path / place / STORED)
     assert Display.of(tmp_path / place).has_pages == has_pages
+
+
+def test_a_latex_project_gets_no_links_when_its_recommender_lies_in_the_store(tmp_path):
+    stored, dataset = tmp_path / "store/premises/book/recommender", tmp_path / "run/premises/book"
+    for folder in (stored, dataset):
+        folder.mkdir(parents=True)
+    Dataset((Statement("a", "x", "Definition:Taut Web"),)).write(stored / STORED)
+    (dataset / "entries.parquet").touch()
+    (dataset / "recommender").symlink_to(stored)
+    assert not Display.of(dataset / "recommender").has_pages

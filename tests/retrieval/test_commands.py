@@ -11,7 +11,7 @@ from pathlib import Path
 import yaml
 
 BUCKET = {"arXiv_src_2303_001.tar": {"2303.00001": "a=1"}}
-MONEY = "This run spends money: up to about $7 for 73 GB from s3://bucket/src"
+MONEY = "This run spends money: about $7 for 73 GB from s3://bucket/src"
 
 
 def mathmill(site, *arguments, sources, **settings):

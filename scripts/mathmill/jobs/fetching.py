@@ -55,7 +55,7 @@ def spending(jobs: Iterable[Job]) -> Iterator[str]:
         gigabytes = sum(month_size(order)[0] for order in months) / 1e9
         dollars = math.ceil(gigabytes * DOLLARS_PER_GB)
         yield (
-            f"This run spends money: up to about ${dollars:,} for {gigabytes:,.0f} GB from "
+            f"This run spends money: about ${dollars:,} for {gigabytes:,.0f} GB from "
             f"{months[0].folder}, at AWS's ${DOLLARS_PER_GB} a GB."
         )
     if urls := [given["url"] for given in arguments if given.get("url", "").startswith("s3://")]:

@@ -42,7 +42,7 @@ class Display:
     @classmethod
     def of(cls, recommender: Path) -> Self:
         """A run says where a dataset is from. For a copy of its folder, the titles must tell."""
-        dataset = recommender.resolve().parent
+        dataset = recommender.absolute().parent  # not resolved: it is a link into the store
         if (dataset / "entries.parquet").is_file():  # only a LaTeX project has them here
             return cls(False)
         if dataset.parts[-2:] == ("premises", "proofwiki"):
