@@ -1,8 +1,23 @@
-# The tables of docs/results.md and the README. After a run of the cpu preset, this fills them in:
-#   mathmill report results/cpu --configfile docs/results.yaml --into docs/results.md README.md
+# The run that docs/results.md shows, and its tables. That page has the commands.
+
+# To save time, this leaves out the trained systems of the rebuilt dump, and a few others.
+systems:
+  minilm: false
+  retriever: &not_the_dump
+    benchmarks:
+      [ntcir12, topicmath, questions, star, arqmath-formulas, arqmath-answers, duplicates, stacks, named-formulas]
+  mathmill: *not_the_dump
+  bert-tiny: *not_the_dump
+  pvdbow: *not_the_dump
+  tfidf-characters: *not_the_dump
+  mathbert: {benchmarks: [ntcir12, topicmath]}
+  mathbert-pairwise: false
+  mathbert-step-100: false
+
 report:
   names:
     mathmill-no-model: mathmill, with no model
+    start: MiniLM
     stacks: Stacks Project
     duplicates: Duplicate questions
     named-formulas: Named formulas
@@ -46,6 +61,17 @@ report:
       caption: Premise selection, ranking every candidate
       datasets:
         - {dataset: star, name: STAR}
-        - {dataset: proofwiki, name: Rebuilt dump}
         - {dataset: star, setting: queries with no near-copy in training, name: "STAR, no near-copy"}
         - {dataset: star, setting: premises never cited in training, name: "STAR, never cited"}
+    retriever:
+      caption: The retriever beside its start, on the dev splits and NTCIR-12's concrete topics
+      datasets:
+        - named-formulas
+        - duplicates
+        - {dataset: stacks, measures: [MAP]}
+        - {dataset: star, name: STAR}
+        - {dataset: arqmath-formulas, split: dev, measures: [nDCG′]}
+        - {dataset: arqmath-answers, split: dev, measures: [nDCG′]}
+        - {dataset: ntcir12, setting: re-ranking, name: NTCIR-12}
+      systems: [start, retriever]
+      baseline: start

@@ -74,7 +74,8 @@ def _subjects_and_triples(settings: Settings, train: Path) -> Iterator[Job]:
     start, made = {"start": folder / "start"}, _further_inputs(folder, pretrain.objectives)
     resources = {"mem_mb": rising(4000), "runtime": rising(240)}
     if "subjects" in made:
-        inputs = {**start, "examples": [folder / f"examples/{split}.arrow" for split in _SPLITS]}
+        examples = [folder / f"examples/{split}.arrow" for split in _SPLITS]
+        inputs: dict[str, Paths] = {**start, "examples": examples}
         outputs = {"subjects": made["subjects"]}
         yield Job("prepare_training:find_subjects", inputs, outputs, resources=resources)
     if "triples" in made:
