@@ -17,7 +17,7 @@ systems:
 report:
   names:
     mathmill-no-model: mathmill, with no model
-    start: MiniLM
+    start: Starting model (MiniLM)
     stacks: Stacks Project
     duplicates: Duplicate questions
     named-formulas: Named formulas
